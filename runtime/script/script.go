@@ -1,0 +1,66 @@
+// Package script is the contract between a language and the rest of codemode.
+// An [Executor] runs source text, and reaches the world through its [Host] alone.
+// Every value that crosses the contract is raw JSON, so integers and key order stay exact.
+package script
+
+import (
+	"context"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/typesgen/ident"
+)
+
+// A Language names a dialect of source text.
+type Language string
+
+const (
+	// TypeScript includes JavaScript.
+	TypeScript Language = "typescript"
+	// Starlark is read as Python wherever it can be.
+	Starlark Language = "starlark"
+	// Metatool is Starlark as written for mcp-metatool: every call gives the [Flat] form.
+	Metatool Language = "metatool"
+)
+
+// SavedServer is the server whose tools are the saved tools.
+const SavedServer = "saved"
+
+// An Executor compiles and runs scripts. It is safe for concurrent use, and runs share no state.
+type Executor interface {
+	// Execute returns once the script has its value and no call is in flight.
+	// A failure is a *Diagnostic. When ctx ends, the script is interrupted,
+	// and the failure is [Interrupted] at the place where it was running or waiting.
+	Execute(ctx context.Context, req Request, host Host) (Result, error)
+}
+
+// A Request is one script to run.
+type Request struct {
+	Language Language
+	Source   string
+	// Params is the JSON object that the script sees as params. Nil means {}.
+	Params jsontext.Value `json:",omitzero"`
+	// Servers holds the exact name of every server that the script may call, SavedServer included.
+	Servers []string
+	// CheckOnly stops after compiling and [Host.Check].
+	CheckOnly bool `json:",omitzero"`
+}
+
+// NamesServer reports whether a free identifier stands for a server.
+func (r Request) NamesServer(identifier string) bool {
+	return slices.ContainsFunc(r.Servers, func(server string) bool { return ident.Spells(identifier, server) })
+}
+
+// A Result is what a script gave.
+type Result struct {
+	// Value is compact JSON, and null for nothing.
+	Value jsontext.Value
+	// Warnings tell of anything that Value could not hold.
+	Warnings []string
+}
+
+// Lenient reads JSON as other programs really write it:
+// the last of two equal keys wins, and invalid UTF-8 becomes U+FFFD.
+var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
