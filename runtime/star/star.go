@@ -1,0 +1,72 @@
+// Package star runs Starlark scripts.
+//
+// A script is prepared as text (source.go), parsed and surveyed (compile.go, sites.go), rewritten (rewrite.go)
+// and run with only the names that it uses (predeclared.go). Values stay the interpreter's own,
+// so whatever the dialect adds to them is reached through the rewritten tree (lens.go).
+package star
+
+import (
+	"context"
+	"errors"
+
+	"go.starlark.net/starlark"
+
+	"codemode/runtime/script"
+)
+
+// An Executor runs [script.Starlark] and [script.Metatool] scripts. The zero value is ready to use.
+type Executor struct{}
+
+var _ script.Executor = Executor{}
+
+// A run is the state of one script. Only the branch whose turn it is may touch it.
+type run struct {
+	ctx    context.Context
+	req    script.Request
+	host   script.Host
+	source source
+	// form is how a call without .raw gives its result.
+	form   script.Form
+	events eventQueue
+	// fatal is a failure that the script cannot catch.
+	fatal *script.Diagnostic
+	// returned and last are the values of a top-level return and of the final expression, once reached.
+	returned, last starlark.Value
+}
+
+// Execute implements [script.Executor].
+func (Executor) Execute(ctx context.Context, req script.Request, host script.Host) (result script.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = script.Result{}, script.Errorf(script.ScriptError, "the interpreter failed: %v", cause)
+		}
+	}()
+	r := &run{ctx: ctx, req: req, host: host, source: prepare(req.Source)}
+	r.events.posted = make(chan struct{}, 1)
+	p, err := r.compile()
+	if err != nil {
+		return script.Result{}, r.diagnose(err)
+	}
+	if req.CheckOnly {
+		return script.Result{Value: []byte("null")}, nil
+	}
+	globals, err := p.code.Init(r.newBranch(nil).thread, p.predeclared)
+	if r.fatal != nil {
+		return script.Result{}, r.fatal
+	}
+	if err != nil && !errors.Is(err, errReturned) {
+		return script.Result{}, r.diagnose(err)
+	}
+	return r.result(p, globals)
+}
+
+// halted returns the reason why the script may not go on, if there is one.
+func (r *run) halted() error {
+	switch {
+	case r.fatal != nil:
+		return r.fatal
+	case r.ctx.Err() != nil:
+		return script.Interrupted(r.ctx)
+	}
+	return nil
+}
