@@ -1,0 +1,120 @@
+package js
+
+import (
+	"errors"
+	"math/big"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/parser"
+	"github.com/dop251/goja/unistring"
+
+	"codemode/runtime/script"
+)
+
+// A program is a compiled script. Its code evaluates to an async function, whose result is the script's.
+type program struct {
+	*translation
+	code     *goja.Program
+	sites    []script.CallSite
+	warnings []string
+}
+
+func compile(req script.Request) (*program, error) {
+	t, err := transpile(req.Source)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := parser.ParseFile(nil, "script", t.code, 0, parser.WithDisableSourceMaps)
+	if err != nil {
+		return nil, t.engineSyntaxError(err)
+	}
+	wrapper := findWrapper(tree)
+	if wrapper == nil {
+		return nil, script.Errorf(script.Syntax, "the script closes a bracket that it did not open")
+	}
+	a := analyse(t, wrapper)
+	p := &program{translation: t, sites: a.callSites(req)}
+	p.warnings = a.returnResult(wrapper.Body)
+	if p.code, err = goja.CompileAST(tree, false); err != nil {
+		return nil, t.engineSyntaxError(err)
+	}
+	return p, nil
+}
+
+// findWrapper returns the function that holds the script. Only esbuild's helpers, all variables, may precede it.
+func findWrapper(tree *ast.Program) *ast.FunctionLiteral {
+	for i, statement := range tree.Body {
+		if _, isHelper := statement.(*ast.VariableStatement); isHelper {
+			continue
+		}
+		if last, ok := statement.(*ast.ExpressionStatement); ok && i == len(tree.Body)-1 {
+			wrapper, _ := last.Expression.(*ast.FunctionLiteral)
+			return wrapper
+		}
+		break
+	}
+	return nil
+}
+
+// engineSyntaxError reports what esbuild accepted and goja did not.
+func (t *translation) engineSyntaxError(err error) *script.Diagnostic {
+	if list, ok := errors.AsType[parser.ErrorList](err); ok && len(list) > 0 {
+		return script.Errorf(script.Syntax, "%s", list[0].Message).At(t.locate(file.Idx(list[0].Offset + 1)))
+	}
+	if fault, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
+		return script.Errorf(script.Syntax, "%s", fault.Message).At(t.locate(file.Idx(fault.Offset + 1)))
+	}
+	return script.Diagnose(err, script.Syntax)
+}
+
+// restoreInteger makes a bigint of an integer literal beyond 2^53. esbuild has rounded it, so the digits come from the source.
+func (t *translation) restoreInteger(literal *ast.NumberLiteral) {
+	switch value := literal.Value.(type) {
+	case int64:
+		if value < maxExactInteger {
+			return
+		}
+	case float64:
+		if value < maxExactInteger {
+			return
+		}
+	default:
+		return
+	}
+	offset, ok := t.sourceOffset(int(literal.Idx) - 1)
+	if !ok {
+		return
+	}
+	text := strings.TrimLeft(t.source[offset:], "+-( \t\r\n") // esbuild maps a signed number as one.
+	text = text[:len(text)-len(strings.TrimLeft(text, "0123456789abcdefABCDEFxXoO_."))]
+	if exact, ok := new(big.Int).SetString(text, 0); ok && exact.Cmp(big.NewInt(maxExactInteger)) > 0 {
+		literal.Value = exact
+	}
+}
+
+// The intrinsics are globals that only rewritten code can name.
+const (
+	enterIntrinsic   = "%enter"
+	throwIntrinsic   = "%throw"
+	trueIntrinsic    = "%true"
+	unknownIntrinsic = "%unknown"
+)
+
+// placedTest returns a loop's test in a form whose position goja records, as it does not for a constant.
+// Without one, an interrupt in an empty endless loop would be blamed on the line before.
+func placedTest(test ast.Expression, at file.Idx) ast.Expression {
+	if literal, ok := test.(*ast.BooleanLiteral); test == nil || ok && literal.Value {
+		return &ast.Identifier{Name: trueIntrinsic, Idx: at}
+	}
+	return test
+}
+
+func callIntrinsic(name unistring.String, at file.Idx, argument ast.Expression) ast.Expression {
+	return &ast.CallExpression{
+		Callee:       &ast.Identifier{Name: name, Idx: at},
+		ArgumentList: []ast.Expression{argument}, LeftParenthesis: at, RightParenthesis: at,
+	}
+}

@@ -1,0 +1,167 @@
+package js
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/big"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/runtime/script"
+)
+
+// maxExactInteger is the end of the range in which a float64 holds every integer.
+const maxExactInteger = 1 << 53
+
+// mostSharedTexts bounds the strings that one decoding remembers, and longestSharedText their length.
+const (
+	mostSharedTexts   = 1024
+	longestSharedText = 32
+)
+
+// A decoder builds script values straight from JSON tokens.
+type decoder struct {
+	run    *run
+	tokens *jsontext.Decoder
+	// shared lets keys and short strings that repeat use one allocation.
+	shared map[string]goja.Value
+	// items is a stack of the elements of the arrays being read.
+	items []any
+	// objects counts the objects read so far.
+	objects int
+}
+
+// decodeReply reads JSON from the host. As a whole it converts back to JSON text, even when it is a list of strings.
+func (r *run) decodeReply(text []byte) goja.Value {
+	if len(text) == 0 {
+		return goja.Null()
+	}
+	value := must(r.decode(text))
+	if object, ok := value.(*goja.Object); ok && object.ClassName() == "Array" {
+		defineHidden(object, "toString", r.parsedPrototype().Get("toString"))
+	}
+	return value
+}
+
+func (r *run) decode(text []byte) (goja.Value, error) {
+	d := &r.json.decoder
+	if d.tokens == nil {
+		*d = decoder{run: r, tokens: new(jsontext.Decoder), shared: map[string]goja.Value{}}
+	}
+	d.tokens.Reset(bytes.NewBuffer(text), script.Lenient)
+	defer func() {
+		d.tokens.Reset(new(bytes.Buffer))
+		d.items = nil
+	}()
+	value, err := d.value()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("more text follows the value")
+	}
+	return value, nil
+}
+
+func (d *decoder) value() (goja.Value, error) {
+	switch d.tokens.PeekKind() {
+	case '{':
+		return d.object()
+	case '[':
+		return d.array()
+	}
+	raw, err := d.tokens.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	switch raw[0] {
+	case '"':
+		return d.text(raw), nil
+	case 'n':
+		return goja.Null(), nil
+	case 't', 'f':
+		return d.run.vm.ToValue(raw[0] == 't'), nil
+	}
+	return d.number(raw), nil
+}
+
+func (d *decoder) object() (goja.Value, error) {
+	if _, err := d.tokens.ReadToken(); err != nil {
+		return nil, err
+	}
+	d.objects++
+	// While it has no prototype, every key is plain data, __proto__ included, and none is looked up twice.
+	object := d.run.vm.CreateObject(nil)
+	for d.tokens.PeekKind() != '}' {
+		raw, err := d.tokens.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		key := d.text(raw).String()
+		value, err := d.value()
+		if err != nil {
+			return nil, err
+		}
+		check(object.Set(key, value))
+	}
+	check(object.SetPrototype(d.run.parsedPrototype()))
+	_, err := d.tokens.ReadToken()
+	return object, err
+}
+
+func (d *decoder) array() (goja.Value, error) {
+	if _, err := d.tokens.ReadToken(); err != nil {
+		return nil, err
+	}
+	start, objectsBefore := len(d.items), d.objects
+	for d.tokens.PeekKind() != ']' {
+		item, err := d.value()
+		if err != nil {
+			return nil, err
+		}
+		d.items = append(d.items, item)
+	}
+	array := d.run.vm.NewArray(d.items[start:]...)
+	d.items = d.items[:start]
+	if d.objects > objectsBefore {
+		defineHidden(array, "toString", d.run.parsedPrototype().Get("toString"))
+	}
+	_, err := d.tokens.ReadToken()
+	return array, err
+}
+
+func (d *decoder) text(quoted []byte) goja.Value {
+	short := len(quoted) <= longestSharedText
+	if short {
+		if value, ok := d.shared[string(quoted)]; ok {
+			return value
+		}
+	}
+	text := quoted[1 : len(quoted)-1]
+	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
+		// The only fault left is invalid Unicode, which becomes U+FFFD.
+		text, _ = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted)
+	}
+	value := d.run.vm.ToValue(string(text))
+	if short && len(d.shared) < mostSharedTexts {
+		d.shared[string(quoted)] = value
+	}
+	return value
+}
+
+func (d *decoder) number(raw []byte) goja.Value {
+	vm := d.run.vm
+	if bytes.ContainsAny(raw, ".eE") || string(raw) == "-0" {
+		number, _ := strconv.ParseFloat(string(raw), 64) // Out of range gives an infinity, as in JavaScript.
+		return vm.ToValue(number)
+	}
+	if number, err := strconv.ParseInt(string(raw), 10, 64); err == nil && -maxExactInteger <= number && number <= maxExactInteger {
+		return vm.ToValue(number)
+	}
+	exact, _ := new(big.Int).SetString(string(raw), 10)
+	return vm.ToValue(exact)
+}
