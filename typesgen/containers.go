@@ -7,17 +7,13 @@ import (
 )
 
 func (c *converter) object(n *node, depth int) *expr {
-	e := &expr{form: object}
-	properties := map[string]*node{}
-	for _, property := range n.entries("properties") {
-		properties[property.key] = property
-	}
+	e := &expr{form: object, fields: make([]field, 0, len(n.entries("properties")))}
 	// Required fields come first, where a reader looks for them.
 	required := map[string]bool{}
 	for _, name := range n.list("required") {
 		if key := validText(name.Str); name.is(gjson.String) && !required[key] {
 			required[key] = true
-			e.fields = append(e.fields, c.field(key, properties[key], false, depth))
+			e.fields = append(e.fields, c.field(key, n.get("properties").get(key), false, depth))
 		}
 	}
 	for _, property := range n.entries("properties") {

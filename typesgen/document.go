@@ -14,41 +14,56 @@ type node struct {
 	gjson.Result
 	key      string // under which the parent holds it
 	parent   *node
-	children []*node
-	byKey    map[string]*node // nil until the children are parsed
+	children []*node          // nil until parsed
+	byKey    map[string]*node // only when there are many
 }
+
+// fewMembers is how many keys are quicker to scan than to index.
+const fewMembers = 16
 
 // members returns the elements of an array or the values of an object; of duplicate keys the last counts.
 func (n *node) members() []*node {
 	if n == nil || n.Type != gjson.JSON {
 		return nil
 	}
-	if n.byKey == nil {
-		n.byKey = map[string]*node{}
-		isArray := n.IsArray()
-		n.ForEach(func(key, value gjson.Result) bool {
-			name := validText(key.Str)
-			if isArray {
-				name = strconv.Itoa(len(n.children))
-			}
-			if earlier := n.byKey[name]; earlier != nil {
-				earlier.Result = value
-				return true
-			}
-			child := &node{Result: value, key: name, parent: n}
-			n.byKey[name] = child
-			n.children = append(n.children, child)
-			return true
-		})
+	if n.children == nil {
+		n.children = make([]*node, 0, 4)
+		n.ForEach(n.add)
 	}
 	return n.children
 }
 
-func (n *node) get(key string) *node {
-	if n.members() == nil {
-		return nil
+func (n *node) add(key, value gjson.Result) bool {
+	name := validText(key.Str)
+	if n.IsArray() {
+		name = strconv.Itoa(len(n.children))
+	} else if earlier := n.get(name); earlier != nil {
+		earlier.Result = value
+		return true
 	}
-	return n.byKey[key]
+	n.children = append(n.children, &node{Result: value, key: name, parent: n})
+	if len(n.children) > fewMembers {
+		if n.byKey == nil {
+			n.byKey = map[string]*node{}
+		}
+		for _, child := range n.children[len(n.byKey):] {
+			n.byKey[child.key] = child
+		}
+	}
+	return true
+}
+
+func (n *node) get(key string) *node {
+	members := n.members()
+	if len(members) > fewMembers {
+		return n.byKey[key]
+	}
+	for _, member := range members {
+		if member.key == key {
+			return member
+		}
+	}
+	return nil
 }
 
 func (n *node) is(t gjson.Type) bool { return n != nil && n.Type == t }

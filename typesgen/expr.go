@@ -110,7 +110,7 @@ const (
 
 // named reports whether a is worth declaring. Every cycle has an entrance that is used twice, so the rest can be inlined.
 func (a *alias) named() bool {
-	return a.uses > 1 && a.typ.form != atom && a.typ.form != literal
+	return a.uses > 1 && (a.typ.text == "" || len(a.typ.text) > longestFact)
 }
 
 // maxWidth keeps far below the size at which the compiler refuses to multiply out an intersection of unions.

@@ -18,11 +18,11 @@ const takenGlobals = " arguments await break case catch class const continue deb
 	// the script API
 	" csv params progress resources searchTools servers sleep stash "
 
-// Callee returns how a script writes a tool: github.listIssues, or servers["3d print"]["2fa"].
+// Callee returns how a script writes a tool: github.listIssues, or servers["3d print"]["a.b"].
 func Callee(s Server, tool string) string {
 	receiver, ok := s.global()
 	if !ok {
-		receiver = "servers[" + quote(s.Name) + "]"
+		return "servers[" + quote(s.Name) + "][" + quote(tool) + "]"
 	}
 	name := spell(s.toolIndex(tool), tool)
 	if isIdentifier(name) {
@@ -74,13 +74,17 @@ func isObjectMethod(name string) bool {
 
 // isIdentifier keeps to ASCII, on which all compilers and engines agree.
 func isIdentifier(name string) bool {
-	for i, r := range name {
-		if letter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' || r == '$'; !letter && (i == 0 || r < '0' || r > '9') {
+	for i := range len(name) {
+		if b := name[i]; !isAlphanumeric(b) && b != '_' && b != '$' {
 			return false
 		}
 	}
-	return name != ""
+	return name != "" && !isDigit(name[0])
 }
+
+func isAlphanumeric(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || isDigit(b) }
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // memberKey writes the name of a field or a method. A bare new would declare a constructor.
 func memberKey(name string) string {

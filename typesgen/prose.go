@@ -17,7 +17,8 @@ const (
 	shortestSentence = 16 // a full stop before this ends a label, not a description
 	longestSentence  = 200
 	longestFact      = 80
-	briefPreamble    = 600 // of a server's instructions
+	longestBorrowed  = 2000 // of a definition's description, which every use of it repeats
+	briefPreamble    = 600  // of a server's instructions
 )
 
 // A note is what a comment says about a value.
@@ -33,7 +34,7 @@ func (d *document) describe(n *node) note {
 		if n = cmp.Or(d.target(n), soleBranch(n.list("anyOf")), soleBranch(n.list("oneOf")), soleBranch(n.list("allOf"))); n == nil {
 			break
 		}
-		doc.text = cmp.Or(doc.text, description(n))
+		doc.text = cmp.Or(doc.text, clip(description(n), longestBorrowed))
 		if inner := facts(n); inner != "" && !strings.Contains(doc.facts, inner) {
 			doc.facts = strings.TrimPrefix(doc.facts+", "+inner, ", ")
 		}
@@ -144,6 +145,9 @@ func clip(text string, maxBytes int) string {
 // comment wraps text so that it can neither end the comment nor direct the compiler.
 // Lines are kept, without their indentation, and blank ones are dropped.
 func comment(text string) string {
+	if text == "" {
+		return ""
+	}
 	var lines []string
 	for line := range strings.FieldsFuncSeq(validText(text), breaksLine) {
 		if line = strings.TrimSpace(line); line != "" {
@@ -161,7 +165,12 @@ func breaksLine(r rune) bool {
 	return r != '\t' && unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
 }
 
-func validText(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+func validText(text string) string {
+	if utf8.ValidString(text) { // much the quicker of the two
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
 
 // quote writes a string literal that stays on one line.
 func quote(text string) string {

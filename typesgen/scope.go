@@ -1,7 +1,7 @@
 package typesgen
 
 import (
-	"encoding/hex"
+	"fmt"
 	"hash/maphash"
 	"strconv"
 	"strings"
@@ -34,7 +34,7 @@ type fingerprint struct {
 func newScope(s Server) *scope {
 	prefix, ok := s.global()
 	if !ok {
-		prefix = "$" + hex.EncodeToString([]byte(s.Name))
+		prefix = "$" + escape(s.Name)
 	}
 	return &scope{
 		prefix: prefix + "_", seed: maphash.MakeSeed(), hashes: map[*alias]uint64{},
@@ -47,14 +47,14 @@ func (s *scope) name(use aliasUse) string {
 	if name, ok := s.names[use]; ok {
 		return name
 	}
-	print := fingerprint{s.sum(use.alias), use.open}
-	name, ok := s.byPrint[print]
+	key := fingerprint{s.sum(use.alias), use.open}
+	name, ok := s.byPrint[key]
 	if !ok {
 		name = s.prefix + title(use.alias.schema.key)
 		if s.taken[name]++; s.taken[name] > 1 {
 			name += "_" + strconv.Itoa(s.taken[name])
 		}
-		s.byPrint[print] = name
+		s.byPrint[key] = name
 		s.declared = append(s.declared, use)
 	}
 	s.names[use] = name
@@ -81,6 +81,19 @@ func (s *scope) sum(start *alias) uint64 {
 		}
 	}
 	return h.Sum64()
+}
+
+// escape spells any text in letters, digits and dollar signs, no two texts alike.
+func escape(text string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if isAlphanumeric(b) {
+			escaped.WriteByte(b)
+		} else {
+			fmt.Fprintf(&escaped, "$%02x", b)
+		}
+	}
+	return escaped.String()
 }
 
 // title spells the key of a definition as the name of a type, with no underscore in it.
