@@ -122,7 +122,7 @@ func (c *converter) schema(n *node, allowed kinds, depth int) *expr {
 	if n.is(gjson.False) {
 		return keyword("never")
 	}
-	if c.converted++; depth > maxDepth || c.converted > maxSchemas {
+	if c.converted++; n == nil || depth > maxDepth || c.converted > maxSchemas {
 		return unknown()
 	}
 	e := c.constraints(n, allowed&c.declaredKinds(n), depth+1)
