@@ -59,6 +59,9 @@ func (e *expr) scalar() bool {
 }
 
 func unionOf(choices ...*expr) *expr {
+	if len(choices) == 1 {
+		return choices[0]
+	}
 	result := &expr{form: union, plain: true}
 	seen := map[string]bool{"never": true}
 	for _, choice := range choices {
