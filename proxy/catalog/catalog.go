@@ -1,0 +1,89 @@
+// Package catalog holds what a server says of its tools.
+package catalog
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"codemode/typesgen/ident"
+)
+
+// A Catalog is one server's tools at one time. It never changes.
+type Catalog struct {
+	// Instructions is the server's own advice to a model.
+	Instructions string
+	Tools        []*Tool
+
+	byName map[string]*Tool
+	index  ident.Index
+}
+
+// A Tool is one entry of tools/list.
+type Tool struct {
+	Name, Description string
+	// Input and Output are JSON Schemas. Output is nil when none is declared.
+	Input, Output jsontext.Value
+	// ReadOnly is the tool's own readOnlyHint.
+	ReadOnly bool
+}
+
+// New makes a catalogue. Of two tools with one name, the first counts.
+func New(instructions string, tools []*Tool) *Catalog {
+	c := &Catalog{Instructions: instructions, byName: make(map[string]*Tool, len(tools))}
+	for _, tool := range tools {
+		if c.byName[tool.Name] == nil {
+			c.byName[tool.Name] = tool
+			c.Tools = append(c.Tools, tool)
+		}
+	}
+	c.index = ident.NewIndex(c.Names())
+	return c
+}
+
+// Names returns the tools' exact names, in order.
+func (c *Catalog) Names() []string {
+	names := make([]string, len(c.Tools))
+	for i, tool := range c.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// Resolve returns the tools that a spelling fits: one, unless it is unknown or ambiguous.
+func (c *Catalog) Resolve(spelling string) []*Tool {
+	if tool := c.byName[spelling]; tool != nil {
+		return []*Tool{tool}
+	}
+	var tools []*Tool
+	for _, name := range c.index.Resolve(spelling) {
+		tools = append(tools, c.byName[name])
+	}
+	return tools
+}
+
+// ParseTools reads a JSON array of tools. A field of the wrong type is taken as absent,
+// and an entry with no name is dropped, so that a broken tool harms no other.
+func ParseTools(list gjson.Result) []*Tool {
+	var tools []*Tool
+	for _, entry := range list.Array() {
+		tool := &Tool{Input: jsontext.Value(`{"type":"object"}`)}
+		for key, value := range entry.ForEach {
+			switch {
+			case key.Str == "name":
+				tool.Name = value.Str
+			case key.Str == "description":
+				tool.Description = value.Str
+			case key.Str == "inputSchema" && value.IsObject():
+				tool.Input = jsontext.Value(value.Raw)
+			case key.Str == "outputSchema" && value.IsObject():
+				tool.Output = jsontext.Value(value.Raw)
+			case key.Str == "annotations":
+				tool.ReadOnly = value.Get("readOnlyHint").Type == gjson.True
+			}
+		}
+		if tool.Name != "" {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}

@@ -1,0 +1,31 @@
+package proxy
+
+// A Fault is the class of a failed exchange with a server.
+type Fault int
+
+const (
+	// Unavailable means that the server could not be started or reached, or was lost.
+	Unavailable Fault = iota
+	// Refused means that the server answered with a JSON-RPC error.
+	Refused
+	// TimedOut means that the server's own time limit passed.
+	TimedOut
+	// TooLarge means that the answer passed the size limit.
+	TooLarge
+	// Garbled means that the answer could not be read.
+	Garbled
+	// Abandoned means that the caller's context ended first.
+	Abandoned
+)
+
+// An Error is a failed exchange with a server.
+type Error struct {
+	Fault Fault
+	// Sent means that the server may have acted on the request.
+	Sent bool
+	Err  error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+func (e *Error) Unwrap() error { return e.Err }

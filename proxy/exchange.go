@@ -1,0 +1,98 @@
+package proxy
+
+import (
+	"context"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/typesgen/rawjson"
+)
+
+// An exchange follows one request past the SDK, by way of its context. The SDK would decode
+// the result, which loses key order and fails on anything new; the exchange takes it raw instead.
+type exchange struct {
+	onSent func()
+
+	mu     sync.Mutex
+	sent   bool
+	result jsontext.Value
+}
+
+type exchangeKey struct{}
+
+func (e *exchange) attach(ctx context.Context) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, e)
+}
+
+func exchangeOf(ctx context.Context) *exchange {
+	e, _ := ctx.Value(exchangeKey{}).(*exchange)
+	return e
+}
+
+// markSent records that the server may have the request.
+func (e *exchange) markSent() {
+	e.mu.Lock()
+	e.sent = true
+	e.mu.Unlock()
+	if e.onSent != nil {
+		e.onSent()
+	}
+}
+
+// take keeps a result, and returns what the SDK should see in its place.
+// A request for input is the SDK's to answer, and passes through.
+func (e *exchange) take(result []byte) []byte {
+	const longestQuestion = 1 << 20
+	if len(result) < longestQuestion && rawjson.View(result).Get("resultType").Str == "input_required" {
+		return result
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.result = result
+	return []byte("{}")
+}
+
+func (e *exchange) outcome() (result jsontext.Value, sent bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.result, e.sent
+}
+
+// A tap is a transport that serves the exchanges of the requests that pass through it.
+type tap struct {
+	mcp.Connection
+	transport mcp.Transport
+	waiting   sync.Map // jsonrpc.ID to *exchange
+}
+
+func (t *tap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
+	t.Connection, err = t.transport.Connect(ctx)
+	return t, err
+}
+
+func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
+	request, _ := message.(*jsonrpc.Request)
+	e := exchangeOf(ctx)
+	if e == nil || request == nil || !request.IsCall() {
+		return t.Connection.Write(ctx, message)
+	}
+	t.waiting.Store(request.ID, e)
+	err := t.Connection.Write(ctx, message)
+	if err == nil {
+		e.markSent()
+	}
+	return err
+}
+
+func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := t.Connection.Read(ctx)
+	if response, ok := message.(*jsonrpc.Response); ok {
+		if e, ok := t.waiting.LoadAndDelete(response.ID); ok && response.Error == nil {
+			response.Result = e.(*exchange).take(response.Result)
+		}
+	}
+	return message, err
+}

@@ -1,0 +1,97 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/runtime/script"
+	"codemode/store"
+)
+
+// RunSaved runs a saved tool as a part of the caller's run, and returns its value.
+type RunSaved func(ctx context.Context, tool *store.Tool, args jsontext.Value) (jsontext.Value, error)
+
+// A Caller makes the calls of one script. They overlap, but reach each server in the order that they were made.
+// One goroutine at a time may use it.
+type Caller struct {
+	run      *Run
+	runSaved RunSaved
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+
+	queues   map[*Server]*queue
+	inFlight sync.WaitGroup
+}
+
+// Caller returns a caller whose calls end with ctx.
+func (r *Run) Caller(ctx context.Context, runSaved RunSaved) *Caller {
+	c := &Caller{run: r, runSaved: runSaved, queues: map[*Server]*queue{}}
+	c.ctx, c.cancel = context.WithCancelCause(ctx)
+	return c
+}
+
+var errScriptEnded = script.Errorf(script.Cancelled, "the script had already ended")
+
+// Close cancels the calls still in flight, and returns when each has its outcome.
+func (c *Caller) Close() {
+	c.cancel(errScriptEnded)
+	c.inFlight.Wait()
+}
+
+// Send starts a call for a script, as [script.Host] describes.
+func (c *Caller) Send(call script.Call, done func(script.Reply)) {
+	perform, err := c.enqueue(call)
+	if err != nil {
+		done(script.Reply{Err: script.Diagnose(err, script.ScriptError)})
+		return
+	}
+	c.inFlight.Go(func() {
+		perform(func(target Target, result *Result, err error) {
+			if err != nil {
+				done(script.Reply{Err: script.Diagnose(err, script.ScriptError)})
+				return
+			}
+			if call.Form == script.Unwrapped {
+				if what := result.dropped(); what != "" {
+					c.run.Warn(fmt.Sprintf("%s gave its structuredContent, but the result also held %s; .raw(…) gives all of it.", target, what))
+				}
+			}
+			done(script.Reply{Value: result.In(call.Form)})
+		})
+	})
+}
+
+// Call makes one call and waits for it.
+func (c *Caller) Call(call script.Call) (result *Result, err error) {
+	perform, err := c.enqueue(call)
+	if err == nil {
+		perform(func(_ Target, r *Result, e error) { result, err = r, e })
+	}
+	return result, err
+}
+
+// A delivery takes a call's outcome. The call holds its slot until that returns,
+// which bounds the results that wait in this process.
+type delivery func(Target, *Result, error)
+
+// enqueue gives a call its place in line, and returns the work that remains.
+func (c *Caller) enqueue(call script.Call) (perform func(delivery), err error) {
+	server, err := c.run.directory.Server(call.Server)
+	if err != nil {
+		return nil, err
+	}
+	if len(call.Args) == 0 {
+		call.Args = jsontext.Value("{}")
+	}
+	if err := c.run.reserve(call.Args); err != nil {
+		return nil, err
+	}
+	if c.queues[server] == nil {
+		c.queues[server] = new(queue)
+	}
+	p := &passage{Caller: c, call: call, server: server, turn: c.queues[server].join()}
+	return p.perform, nil
+}

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"codemode/proxy"
+	"codemode/runtime/schema"
+	"codemode/runtime/script"
+)
+
+// A passage is one call on its way through the gate.
+type passage struct {
+	*Caller
+	call   script.Call
+	server *Server
+	turn   turn
+
+	target  Target
+	hasSlot bool
+}
+
+func (p *passage) perform(deliver delivery) {
+	result, err := p.steps()
+	p.turn.pass()
+	p.run.release(p.call.Args)
+	deliver(p.target, result, err)
+	if p.hasSlot {
+		<-p.run.slots
+	}
+}
+
+func (p *passage) steps() (result *Result, err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = script.Errorf(script.ScriptError, "codemode failed while calling %s.%s: %v", p.server.Name, p.call.Tool, panicked)
+		}
+	}()
+	p.turn.wait(p.ctx)
+	if p.target, err = p.server.Tool(p.ctx, p.call.Tool); err != nil {
+		return nil, err
+	}
+	if err := p.validate(); err != nil {
+		return nil, err
+	}
+	if p.target.Saved != nil {
+		p.turn.pass()
+		value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
+		return resultOf(value), err
+	}
+	if result, err = p.send(); err == nil && result.isError && p.call.Form == script.Unwrapped {
+		return nil, p.target.failure(script.ToolError, "%s", result.complaint())
+	}
+	return result, err
+}
+
+func (p *passage) validate() error {
+	findings := schema.For(p.target.Input).Check(p.call.Args)
+	if len(findings.Faults) > 0 {
+		return p.target.refusal(findings)
+	}
+	if len(findings.Undeclared) > 0 {
+		p.run.Warn(fmt.Sprintf("%s does not declare %s; it was sent, but may have been ignored.", p.target, strings.Join(findings.Undeclared, ", ")))
+	}
+	return nil
+}
+
+func (p *passage) send() (*Result, error) {
+	select {
+	case p.run.slots <- struct{}{}:
+		p.hasSlot = true
+	case <-p.ctx.Done():
+	}
+	if p.ctx.Err() != nil {
+		return nil, script.Interrupted(p.ctx)
+	}
+	record := &Record{Server: p.server.Name, Tool: p.target.Name, Write: p.target.Writes(), Outcome: Failed, Started: time.Now()}
+	if record.Write {
+		record.Args = p.call.Args
+	}
+	p.run.record(record)
+	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{Tool: p.target.Name, Args: p.call.Args, OnSent: p.turn.pass})
+	record.Took, record.ResultBytes = time.Since(record.Started), len(whole)
+
+	var result *Result
+	if err == nil {
+		if result, err = parseResult(whole, p.target.Tool); err != nil {
+			err = &proxy.Error{Fault: proxy.Garbled, Sent: true, Err: fmt.Errorf("its result is malformed: %w", err)}
+		}
+	}
+	if fault, failed := errors.AsType[*proxy.Error](err); failed {
+		if fault.Sent && fault.Fault != proxy.Refused {
+			record.Outcome = Unknown
+		}
+		return nil, p.diagnose(fault, record)
+	}
+	if !result.isError {
+		record.Outcome = Completed
+	}
+	return result, nil
+}
+
+func (p *passage) diagnose(fault *proxy.Error, record *Record) *script.Diagnostic {
+	switch {
+	case fault.Fault == proxy.Abandoned:
+		return script.Interrupted(p.ctx)
+	case fault.Fault == proxy.Refused:
+		return p.target.failure(script.ToolError, "%v", fault)
+	case fault.Fault == proxy.TooLarge:
+		return p.target.failure(script.Limit, "%v", fault).WithHint("Ask the tool for less at a time.")
+	case record.Write && record.Outcome == Unknown:
+		return p.target.failure(script.OutcomeUnknown, "the write was sent, but %v", fault).
+			WithHint("It may have taken effect. Read the state back before you send it again.")
+	case fault.Fault == proxy.TimedOut:
+		return p.target.failure(script.Timeout, "%v", fault)
+	}
+	return p.target.failure(script.UpstreamUnavailable, "%v", fault)
+}
+
+func (t Target) failure(code script.Code, format string, args ...any) *script.Diagnostic {
+	d := script.Errorf(code, format, args...)
+	d.Server, d.Tool = t.Server.Name, t.Name
+	return d
+}

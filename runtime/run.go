@@ -1,0 +1,77 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/runtime/gate"
+	"codemode/runtime/render"
+	"codemode/runtime/script"
+)
+
+// A run is one request, with the saved tools that it calls.
+type run struct {
+	*Runtime
+	options Options
+	gate    *gate.Run
+	logs    *render.Logs
+	nesting nesting
+	report  *render.Report
+}
+
+// conduct does what every run needs around its body.
+func (rt *Runtime) conduct(ctx context.Context, options Options, body func(context.Context, *run) error) *render.Report {
+	r := &run{
+		Runtime: rt, options: options, gate: gate.NewRun(rt.Directory, rt.Limits),
+		logs: render.NewLogs(rt.Limits.OutputBytes), report: &render.Report{ID: newID()},
+	}
+	timeout, err := rt.timeout(options)
+	if err == nil {
+		ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut(timeout))
+		defer cancel()
+		err = body(ctx, r)
+	}
+	r.report.Err = script.Diagnose(err, script.ScriptError)
+	r.report.Logs, r.report.Warnings, r.report.Calls = r.logs.String(), r.gate.Warnings(), r.gate.Records()
+	return r.report
+}
+
+// newID returns 60 random bits, short enough for a model to copy.
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+func (rt *Runtime) timeout(options Options) (time.Duration, error) {
+	if options.Timeout > rt.Limits.MaxTimeout.Duration() {
+		return 0, script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", rt.Limits.MaxTimeout)
+	}
+	return cmp.Or(options.Timeout, rt.Limits.Timeout.Duration()), nil
+}
+
+func timedOut(timeout time.Duration) error {
+	return &script.Diagnostic{
+		Code:    script.Timeout,
+		Message: fmt.Sprintf("the run passed its time limit of %d ms", timeout.Milliseconds()),
+		Hint:    "If the work is only slow, raise timeout_ms or make the calls concurrently.",
+	}
+}
+
+// execute runs one script of the run. depth counts the saved tools that it is inside, itself included.
+func (r *run) execute(ctx context.Context, s Script, depth int) (jsontext.Value, error) {
+	if len(s.Source) > r.Limits.SourceBytes {
+		return nil, script.Errorf(script.Limit, "the script is %d bytes long, over the limit of %d (limits.sourceBytes)", len(s.Source), r.Limits.SourceBytes).
+			WithHint("Pass data in params, not in the source.")
+	}
+	h := &host{run: r, ctx: ctx, savedAs: s.savedAs, caller: r.gate.Caller(ctx, r.savedRunner(depth+1))}
+	defer h.caller.Close()
+	request := script.Request{Language: s.Language, Source: s.Source, Params: s.Params, Servers: r.Directory.Names(), CheckOnly: s.CheckOnly}
+	result, err := r.Executor.Execute(ctx, request, h)
+	for _, warning := range result.Warnings {
+		r.gate.Warn(warning)
+	}
+	return result.Value, err
+}

@@ -1,0 +1,91 @@
+// Package spec tells a model what it can call, in as few bytes as will do.
+package spec
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"codemode/runtime/gate"
+	"codemode/typesgen"
+)
+
+var (
+	//go:embed api.d.ts
+	api string
+	//go:embed guide.txt
+	guide string
+)
+
+// A Spec writes the declarations of the servers in a directory.
+type Spec struct {
+	Directory *gate.Directory
+	// Budget bounds one reply, in bytes.
+	Budget int
+}
+
+// Ambient returns the complete .d.ts, and the servers that had to be left out of it.
+func (s *Spec) Ambient(ctx context.Context) (declarations string, missing []Entry) {
+	var servers []typesgen.Server
+	for _, entry := range Survey(ctx, s.Directory.Servers()) {
+		if entry.Err != nil {
+			missing = append(missing, entry)
+			continue
+		}
+		servers = append(servers, s.describe(entry, entry.Catalog.Tools))
+	}
+	return typesgen.Ambient(servers, api), missing
+}
+
+// Overview returns the script API and every server: declared if that fits the budget, else as an index.
+func (s *Spec) Overview(ctx context.Context) string {
+	var servers []typesgen.Server
+	head := guide + api
+	if len(s.Directory.Servers()) == 1 {
+		head += "// No servers are configured yet. The user can import those of their MCP clients with: codemode init\n"
+	}
+	for _, entry := range Survey(ctx, s.Directory.Servers()) {
+		switch {
+		case entry.Err != nil:
+			head += comment(entry.Problem(), problemBytes)
+		case len(entry.Catalog.Tools) > 0:
+			servers = append(servers, s.describe(entry, entry.Catalog.Tools))
+		case entry.Server.Upstream != nil:
+			head += comment(entry.Server.Name+" has no tools.", problemBytes)
+		}
+	}
+	if text, fits := s.declare(head, servers, typesgen.Full); fits {
+		return text
+	}
+	if text, fits := s.declare(head+shortened, servers, typesgen.Brief); fits {
+		return text
+	}
+	return head + index(servers, s.Budget-len(head))
+}
+
+const (
+	problemBytes = 400
+	shortened    = "// Descriptions are shortened; get_spec({server, tools: [names]}) gives them whole.\n"
+)
+
+// declare renders servers after head, and stops as soon as they do not fit.
+func (s *Spec) declare(head string, servers []typesgen.Server, detail typesgen.Detail) (_ string, fits bool) {
+	var text strings.Builder
+	text.WriteString(head)
+	for _, server := range servers {
+		if text.WriteString(typesgen.Declare(server, detail)); text.Len() > s.Budget {
+			return "", false
+		}
+	}
+	return text.String(), true
+}
+
+// comment makes any text one line of comment, of about limit bytes.
+func comment(text string, limit int) string {
+	line := strings.Join(strings.Fields(text), " ")
+	if len(line) > limit {
+		line = strings.ToValidUTF8(line[:limit/2]+" … "+line[len(line)-limit/2:], "")
+	}
+	return fmt.Sprintf("// %s\n", line)
+}

@@ -1,0 +1,61 @@
+package spec
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"codemode/proxy/catalog"
+	"codemode/runtime/gate"
+	"codemode/runtime/script"
+	"codemode/typesgen"
+)
+
+const (
+	// patience is how long a listing waits for one server, which goes on starting after that.
+	patience = 30 * time.Second
+	// startsAtOnce keeps a crowd of starting servers from starving each other.
+	startsAtOnce = 16
+)
+
+// An Entry is a server with its tools, or with the reason why they are not known.
+type Entry struct {
+	Server  *gate.Server
+	Catalog *catalog.Catalog
+	Err     error
+}
+
+// Survey gets the catalogues of servers, in parallel.
+func Survey(ctx context.Context, servers []*gate.Server) []Entry {
+	entries := make([]Entry, len(servers))
+	var group errgroup.Group
+	group.SetLimit(startsAtOnce)
+	for i, server := range servers {
+		group.Go(func() error {
+			ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("it is still starting; try again shortly"))
+			defer cancel()
+			tools, err := server.Catalog(ctx)
+			entries[i] = Entry{server, tools, err}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return entries
+}
+
+// Problem words Err.
+func (e Entry) Problem() string { return script.Diagnose(e.Err, script.UpstreamUnavailable).Message }
+
+// describe prepares some of an entry's tools for typesgen.
+func (s *Spec) describe(e Entry, tools []*catalog.Tool) typesgen.Server {
+	server := typesgen.Server{Name: e.Server.Name, Instructions: e.Catalog.Instructions, Names: e.Catalog.Names(), Peers: s.Directory.Names()}
+	for _, tool := range tools {
+		server.Tools = append(server.Tools, typesgen.Tool{
+			Name: tool.Name, Description: tool.Description, Input: tool.Input, Output: tool.Returns(),
+			Write: gate.Target{Server: e.Server, Tool: tool}.Writes(),
+		})
+	}
+	return server
+}

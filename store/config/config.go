@@ -1,0 +1,63 @@
+// Package config reads servers.json.
+package config
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Config is the whole file, with defaults filled in.
+type Config struct {
+	// Servers is sorted by name.
+	Servers []Server `json:"-"`
+	Limits  Limits   `json:"limits"`
+}
+
+// Limits bound a run.
+type Limits struct {
+	Timeout      Millis `json:"timeoutMs"`
+	MaxTimeout   Millis `json:"maxTimeoutMs"`
+	MemoryMB     int    `json:"memoryMB"`
+	OutputBytes  int    `json:"outputBytes"`
+	SourceBytes  int    `json:"sourceBytes"`
+	MessageBytes int    `json:"messageBytes"`
+	Calls        int    `json:"calls"`
+	Runs         int    `json:"runs"`
+}
+
+// Millis is a duration written in milliseconds.
+type Millis int64
+
+// Duration converts m.
+func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
+
+// Default returns the config of an empty file.
+func Default() *Config {
+	return &Config{
+		Limits: Limits{
+			Timeout: 120_000, MaxTimeout: 3_600_000, MemoryMB: 1024, OutputBytes: 24_000,
+			SourceBytes: 1 << 20, MessageBytes: 256 << 20, Calls: 10_000, Runs: 32,
+		},
+	}
+}
+
+func (c *Config) validate() error {
+	for _, setting := range []struct {
+		key          string
+		value, least int64
+	}{
+		{"limits.timeoutMs", int64(c.Limits.Timeout), 1},
+		{"limits.maxTimeoutMs", int64(c.Limits.MaxTimeout), 1},
+		{"limits.memoryMB", int64(c.Limits.MemoryMB), 32},
+		{"limits.outputBytes", int64(c.Limits.OutputBytes), 500},
+		{"limits.sourceBytes", int64(c.Limits.SourceBytes), 1},
+		{"limits.messageBytes", int64(c.Limits.MessageBytes), 1024},
+		{"limits.calls", int64(c.Limits.Calls), 1},
+		{"limits.runs", int64(c.Limits.Runs), 1},
+	} {
+		if setting.value < setting.least {
+			return fmt.Errorf("%s is %d; it must be at least %d", setting.key, setting.value, setting.least)
+		}
+	}
+	return nil
+}

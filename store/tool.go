@@ -1,0 +1,80 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/store/config"
+)
+
+// A Tool is a saved tool, as its file has it.
+type Tool struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	InputSchema jsontext.Value `json:"inputSchema"`
+	Code        string         `json:"code"`
+	Language    string         `json:"language"`
+}
+
+// longestName is what model APIs accept.
+const longestName = 64
+
+// CheckName refuses a name that a client could not list, or that is unsafe as a file name.
+func CheckName(name string) error {
+	illegal := func(r rune) bool {
+		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	}
+	switch {
+	case name == "" || len(name) > longestName || strings.ContainsFunc(name, illegal) || !filepath.IsLocal(name):
+		return fmt.Errorf("%q cannot name a tool: use 1 to %d letters, digits, _ and -", name, longestName)
+	case strings.Contains(name, "__"):
+		return fmt.Errorf("%q cannot name a tool: __ marks an upstream's tools", name)
+	}
+	return nil
+}
+
+// Encode returns the text of the tool's file.
+func (t *Tool) Encode() ([]byte, error) {
+	text, err := json.Marshal(t, jsontext.WithIndent("  "))
+	return append(text, '\n'), err
+}
+
+// readTool reads the file of the named tool, and fills in what an author may leave out.
+func readTool(path, name string) (*Tool, error) {
+	text, err := config.ReadJSON(path)
+	if err != nil {
+		return nil, err
+	}
+	tool := &Tool{Name: name}
+	if err = json.Unmarshal(text, tool); err == nil {
+		err = tool.complete(name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return tool, nil
+}
+
+func (t *Tool) complete(fileName string) error {
+	// mcp-metatool wrote no language.
+	t.Language = cmp.Or(t.Language, "metatool")
+	if t.InputSchema.Kind() != '{' {
+		if len(t.InputSchema) > 0 && t.InputSchema.Kind() != 'n' {
+			return errors.New(`"inputSchema" must be an object`)
+		}
+		t.InputSchema = jsontext.Value(`{"type":"object"}`)
+	}
+	switch {
+	case t.Name != fileName:
+		return fmt.Errorf("it holds the tool %q, so it must be called %[1]s.json", t.Name)
+	case t.Code == "":
+		return errors.New(`it has no "code"`)
+	}
+	return errors.Join(CheckName(t.Name), t.InputSchema.Compact())
+}

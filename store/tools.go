@@ -1,0 +1,122 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// ErrNoTool means that no saved tool has that name.
+var ErrNoTool = errors.New("no such saved tool")
+
+// Tools is the folder of saved tools. The files are the truth: every read looks at them,
+// so an edit by hand or by another process counts at once.
+type Tools struct {
+	dir string
+
+	mu     sync.Mutex
+	parsed map[string]toolFile
+}
+
+// A toolFile is what a file held when it looked like info.
+type toolFile struct {
+	info fs.FileInfo
+	tool *Tool
+	err  error
+}
+
+// Tools opens the saved tools, without touching the disk.
+func (h Home) Tools() *Tools {
+	return &Tools{dir: h.path("tools"), parsed: map[string]toolFile{}}
+}
+
+func (t *Tools) path(name string) string { return filepath.Join(t.dir, name+".json") }
+
+// Get returns the tool with exactly this name. It is the same pointer for as long as its file is unchanged.
+func (t *Tools) Get(name string) (*Tool, error) {
+	if CheckName(name) != nil {
+		return nil, ErrNoTool
+	}
+	return t.read(name)
+}
+
+func (t *Tools) read(name string) (*Tool, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	info, err := os.Stat(t.path(name))
+	if err != nil {
+		delete(t.parsed, name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, ErrNoTool
+		}
+		return nil, err
+	}
+	file, known := t.parsed[name]
+	if !known || !os.SameFile(file.info, info) || !file.info.ModTime().Equal(info.ModTime()) || file.info.Size() != info.Size() {
+		file.info = info
+		file.tool, file.err = readTool(t.path(name), name)
+		t.parsed[name] = file
+	}
+	return file.tool, file.err
+}
+
+// List returns the tools in order of name, and what is wrong with each file that holds none.
+func (t *Tools) List() (tools []*Tool, problems []error) {
+	entries, err := os.ReadDir(t.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		problems = append(problems, err)
+	}
+	for _, entry := range entries {
+		name, isTool := strings.CutSuffix(entry.Name(), ".json")
+		if !isTool || strings.HasPrefix(name, ".") {
+			continue
+		}
+		switch tool, err := t.read(name); {
+		case err == nil:
+			tools = append(tools, tool)
+		case !errors.Is(err, ErrNoTool):
+			problems = append(problems, err)
+		}
+	}
+	return tools, problems
+}
+
+// Save creates or replaces a tool.
+func (t *Tools) Save(tool *Tool) error {
+	if err := CheckName(tool.Name); err != nil {
+		return err
+	}
+	// Many file systems ignore case, and there the one would overwrite the other.
+	others, _ := t.List()
+	for _, other := range others {
+		if other.Name != tool.Name && strings.EqualFold(other.Name, tool.Name) {
+			return fmt.Errorf("%q differs only in case from the saved tool %q; use that name or another", tool.Name, other.Name)
+		}
+	}
+	text, err := tool.Encode()
+	if err != nil {
+		return err
+	}
+	defer t.forget(tool.Name)
+	return writeFile(t.path(tool.Name), text)
+}
+
+// Delete removes a tool's file, even a malformed one.
+func (t *Tools) Delete(name string) error {
+	if _, err := t.Get(name); errors.Is(err, ErrNoTool) {
+		return err
+	}
+	defer t.forget(name)
+	return os.Remove(t.path(name))
+}
+
+// forget drops a parsed file, since a file system's clock may be too coarse to show our own change.
+func (t *Tools) forget(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.parsed, name)
+}

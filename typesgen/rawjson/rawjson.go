@@ -1,0 +1,56 @@
+// Package rawjson looks into JSON, and builds it, without decoding it.
+package rawjson
+
+import (
+	"bytes"
+	"unsafe"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// Lenient reads JSON as other programs really write it:
+// the last of two equal keys wins, and invalid UTF-8 becomes U+FFFD.
+var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// View returns a cursor on valid JSON. It does not copy: text must never change again.
+func View(text []byte) gjson.Result {
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		return gjson.Result{}
+	}
+	return gjson.Parse(unsafe.String(&text[0], len(text)))
+}
+
+// Bytes returns a string's own bytes, such as the Raw of a cursor. They must never be changed.
+func Bytes(text string) jsontext.Value {
+	return unsafe.Slice(unsafe.StringData(text), len(text))
+}
+
+// Quote returns text as a JSON string.
+func Quote(text string) jsontext.Value {
+	// The only error reports invalid UTF-8, which has been replaced.
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+len(`""`)), text)
+	return quoted
+}
+
+// Array joins JSON values into an array.
+func Array(items []jsontext.Value) jsontext.Value {
+	array := jsontext.Value("[")
+	for i, item := range items {
+		if i > 0 {
+			array = append(array, ',')
+		}
+		array = append(array, item...)
+	}
+	return append(array, ']')
+}
+
+// Compact returns valid JSON without its white space, leaving text itself unchanged.
+func Compact(text []byte) jsontext.Value {
+	compact := jsontext.Value(text).Clone()
+	if compact.Compact() != nil {
+		return text
+	}
+	return compact
+}
