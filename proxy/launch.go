@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -45,6 +46,7 @@ func (u *Upstream) launchIn(ctx context.Context, era string) (*session, error) {
 		return nil, err
 	}
 	s := &session{child: child, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
+	s.end = sync.OnceFunc(func() { close(s.ended) })
 	client := mcp.NewClient(&mcp.Implementation{Name: "codemode", Version: u.pool.options.Version}, &mcp.ClientOptions{
 		Capabilities:           &mcp.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.forgetTools() },
@@ -62,7 +64,7 @@ func (u *Upstream) launchIn(ctx context.Context, era string) (*session, error) {
 	}
 	go func() {
 		_ = s.client.Wait()
-		close(s.ended)
+		s.end()
 	}()
 	return s, nil
 }

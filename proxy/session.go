@@ -20,6 +20,8 @@ type session struct {
 	client *mcp.ClientSession
 	child  *stdio.Child
 	ended  chan struct{}
+	// end marks the session as lost, so that the next caller starts another. It may be called twice.
+	end func()
 
 	listing chan struct{} // held while the tools are fetched
 	mu      sync.Mutex
@@ -46,6 +48,9 @@ func (s *session) request(ctx context.Context, onSent func(), send func(context.
 	if result != nil {
 		return result, nil
 	}
+	if errors.Is(err, stdio.ErrStuck) {
+		s.end()
+	}
 	failure := &Error{Sent: sent, Err: err}
 	tooLarge, _ := errors.AsType[*stdio.TooLargeError](err)
 	refusal, _ := errors.AsType[*jsonrpc.Error](err)
@@ -60,6 +65,7 @@ func (s *session) request(ctx context.Context, onSent func(), send func(context.
 		failure.Fault, failure.Err = Refused, describeRefusal(refusal)
 	default:
 		failure.Err = s.child.Postmortem(err)
+		s.end()
 	}
 	return nil, failure
 }
