@@ -48,7 +48,7 @@ func (s *session) request(ctx context.Context, onSent func(), send func(context.
 	if result != nil {
 		return result, nil
 	}
-	if errors.Is(err, stdio.ErrStuck) {
+	if s.child.Conn.Closed() {
 		s.end()
 	}
 	failure := &Error{Sent: sent, Err: err}

@@ -127,3 +127,13 @@ func (c *Conn) Close() error {
 	})
 	return nil
 }
+
+// Closed reports whether the connection has been closed, by either side's doing.
+func (c *Conn) Closed() bool {
+	select {
+	case <-c.closed:
+		return true
+	default:
+		return false
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"codemode/runtime/script"
+	"codemode/typesgen/rawjson"
 )
 
 // maxExactInteger is the end of the range in which a float64 holds every integer.
@@ -52,7 +52,7 @@ func (r *run) decode(text []byte) (goja.Value, error) {
 	if d.tokens == nil {
 		*d = decoder{run: r, tokens: new(jsontext.Decoder), shared: map[string]goja.Value{}}
 	}
-	d.tokens.Reset(bytes.NewBuffer(text), script.Lenient)
+	d.tokens.Reset(bytes.NewBuffer(text), rawjson.Lenient)
 	defer func() {
 		d.tokens.Reset(new(bytes.Buffer))
 		d.items = nil

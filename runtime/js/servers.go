@@ -8,6 +8,7 @@ import (
 
 	"codemode/runtime/script"
 	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
 )
 
 // isLanguageHook reports whether JavaScript itself looks a property up, so that it must not be taken for a tool.
@@ -55,7 +56,7 @@ func (r *run) server(name string) *goja.Object {
 func (s *server) Keys() []string {
 	args := append(appendString(appendKey([]byte{'{'}, "server"), s.name), '}')
 	var names []string
-	check(json.Unmarshal(s.run.sendAndWait(script.Call{Builtin: script.ToolNames, Args: args}), &names, script.Lenient))
+	check(json.Unmarshal(s.run.sendAndWait(script.Call{Builtin: script.ToolNames, Args: args}), &names, rawjson.Lenient))
 	return names
 }
 

@@ -40,7 +40,7 @@ const (
 
 // A Reply ends a call, with either a value or a failure.
 type Reply struct {
-	// Value is valid JSON under [Lenient]. The receiver must not change it.
+	// Value is valid JSON under rawjson.Lenient. The receiver must not change it.
 	Value jsontext.Value
 	// Err has no position: the executor knows where the call was made.
 	Err *Diagnostic

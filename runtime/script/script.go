@@ -7,7 +7,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/ident"
@@ -60,7 +59,3 @@ type Result struct {
 	// Warnings tell of anything that Value could not hold.
 	Warnings []string
 }
-
-// Lenient reads JSON as other programs really write it:
-// the last of two equal keys wins, and invalid UTF-8 becomes U+FFFD.
-var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

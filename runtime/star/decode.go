@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.starlark.net/starlark"
 
-	"codemode/runtime/script"
+	"codemode/typesgen/rawjson"
 )
 
 // maxSharedKeys bounds the table of keys, which an object keyed by data would fill to no purpose.
@@ -29,7 +29,7 @@ type decoder struct {
 
 // decode reads one JSON value. Integers stay exact and keys keep their order.
 func decode(data []byte) (starlark.Value, error) {
-	d := decoder{tokens: jsontext.NewDecoder(bytes.NewBuffer(data), script.Lenient), keys: map[string]starlark.Value{}}
+	d := decoder{tokens: jsontext.NewDecoder(bytes.NewBuffer(data), rawjson.Lenient), keys: map[string]starlark.Value{}}
 	value, err := d.value()
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("the text is empty")

@@ -1,0 +1,78 @@
+// Package server is codemode's MCP face: the tools that a model sees, over any transport.
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/proxy/stdio"
+	"codemode/runtime"
+	"codemode/runtime/script"
+	"codemode/runtime/spec"
+	"codemode/store"
+)
+
+const instructions = `codemode fronts other MCP servers. Read get_spec for their tools, then do the whole job in one run_script or eval_starlark: ` +
+	`only what the script returns reaches you, so filter and aggregate there. Keep a workflow worth repeating with save_tool.`
+
+// A Server answers MCP clients.
+type Server struct {
+	mcp      *mcp.Server
+	runtime  *runtime.Runtime
+	spec     *spec.Spec
+	builtins []builtin
+
+	listing sync.Mutex
+	listed  map[string]*store.Tool // the saved tools in tools/list
+}
+
+// New returns a server. It starts no process and waits for none.
+func New(rt *runtime.Runtime, spec *spec.Spec, version string) *Server {
+	s := &Server{runtime: rt, spec: spec, builtins: builtins(), listed: map[string]*store.Tool{}}
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "codemode", Version: version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+	})
+	s.mcp.AddReceivingMiddleware(s.recoverPanics, s.followSavedTools)
+	for _, tool := range s.builtins {
+		s.mcp.AddTool(tool.definition(), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return tool.handle(s, ctx, req), nil
+		})
+	}
+	return s
+}
+
+// ServeStdio serves one client until it closes in, or ctx ends.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	session, err := s.mcp.Connect(ctx, stdio.NewConn(in, out, s.runtime.Limits.MessageBytes, func() {}), nil)
+	if err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- session.Wait() }()
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-ended:
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		return err
+	}
+}
+
+// recoverPanics fails one request where the SDK would let the process die.
+func (s *Server) recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				result, err = nil, script.Errorf(script.ScriptError, "codemode failed while handling %s: %v", method, panicked)
+			}
+		}()
+		return next(ctx, method, req)
+	}
+}

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/runtime"
+	"codemode/runtime/script"
+)
+
+// scriptArgs are the arguments of run_script and eval_starlark, which differ in the name of the source.
+type scriptArgs struct {
+	Script    string         `json:"script"`
+	Code      string         `json:"code"`
+	Params    jsontext.Value `json:"params"`
+	TimeoutMS float64        `json:"timeout_ms"`
+}
+
+func runScript() builtin {
+	return handled(builtin{
+		name: "run_script",
+		description: `Run TypeScript or JavaScript that calls tools, and get back what it returns. Each server is a global:
+const issues = await github.listIssues({owner, repo}); return issues.map(i => i.title)
+Top-level await and return work; use Promise.all for concurrent calls. Any name: servers["my-server"]["get-sum"]({…}). ` +
+			`JSON results arrive parsed. A failed call throws (e.code, e.message). console.log is returned too. ` +
+			`No fetch, files or imports, and no variable outlives a run.`,
+		params: params{
+			{name: "script", Type: "string", required: true, aliases: []string{"code"}},
+			{name: "params", Type: "object", Description: "The script's `params`"},
+			{name: "timeout_ms", Type: "number"},
+		},
+	}, func(s *Server, ctx context.Context, a scriptArgs) *mcp.CallToolResult {
+		return s.run(ctx, script.TypeScript, a.Script, a)
+	})
+}
+
+func evalStarlark() builtin {
+	return handled(builtin{
+		name: "eval_starlark",
+		description: `Like run_script, in Starlark (a Python dialect):
+issues = github.list_issues(owner="o", repo="r")
+result = [i.title for i in issues]
+Gives the top-level return, else result, else the last expression. Concurrent calls: parallel([lambda: …]). ` +
+			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. Modules: json, math, time.`,
+		params: params{
+			{name: "code", Type: "string", required: true, aliases: []string{"script"}},
+			{name: "params", Type: "object"},
+			{name: "timeout_ms", Type: "number"},
+		},
+	}, func(s *Server, ctx context.Context, a scriptArgs) *mcp.CallToolResult {
+		return s.run(ctx, script.Starlark, a.Code, a)
+	})
+}
+
+func (s *Server) run(ctx context.Context, language script.Language, source string, a scriptArgs) *mcp.CallToolResult {
+	if a.TimeoutMS < 0 {
+		return s.failed(script.Errorf(script.InvalidArguments, "timeout_ms must not be negative"), "")
+	}
+	timeout := time.Duration(min(a.TimeoutMS, math.MaxInt32) * float64(time.Millisecond))
+	return s.reported(s.runtime.Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, runtime.Options{Timeout: timeout}))
+}
+
+func callTool() builtin {
+	type args struct {
+		Server string         `json:"server"`
+		Tool   string         `json:"tool"`
+		Args   jsontext.Value `json:"args"`
+	}
+	return handled(builtin{
+		name:        "call_tool",
+		description: "Call one tool and get its whole result. For several calls, or a part of a large result, write a script.",
+		params: params{
+			{name: "server", Type: "string", required: true, aliases: []string{"server_name"}},
+			{name: "tool", Type: "string", required: true, aliases: []string{"tool_name"}},
+			{name: "args", Type: "object", aliases: []string{"parameters", "arguments"}},
+		},
+	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
+		return s.reported(s.runtime.Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args}, runtime.Options{}))
+	})
+}

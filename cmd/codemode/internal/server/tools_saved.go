@@ -1,0 +1,118 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/runtime/script"
+	"codemode/store"
+	"codemode/typesgen"
+	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
+)
+
+type nameArgs struct {
+	Name string `json:"name"`
+}
+
+var nameParams = params{{name: "name", Type: "string", required: true}}
+
+func saveTool() builtin {
+	return handled(builtin{
+		name: "save_tool",
+		description: "Save a script as a tool, or replace one. It gets its arguments as `params`. " +
+			`Callable at once: by its name, through call_tool (server "saved"), or in scripts as saved.myTool({…}).`,
+		params: params{
+			{name: "name", Type: "string", required: true},
+			{name: "description", Type: "string", required: true},
+			{name: "inputSchema", Type: "object", required: true, aliases: []string{"input_schema"}, Description: "JSON Schema of the arguments"},
+			{name: "code", Type: "string", required: true, aliases: []string{"script"}},
+			{name: "language", Type: "string", Enum: []string{"typescript", "starlark", "metatool"}, Description: "Default starlark"},
+		},
+	}, func(s *Server, ctx context.Context, tool store.Tool) *mcp.CallToolResult {
+		if s.isBuiltin(tool.Name) {
+			return s.failed(script.Errorf(script.InvalidArguments, "%s is one of codemode's own tools; choose another name", tool.Name), "")
+		}
+		if tool.Language = cmp.Or(tool.Language, string(script.Starlark)); tool.Language == "javascript" {
+			tool.Language = string(script.TypeScript)
+		}
+		if err := s.runtime.Save(ctx, &tool); err != nil {
+			return s.failed(err, tool.Code)
+		}
+		s.listSaved()
+		return said(fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: s.savedNames()}, tool.Name)))
+	})
+}
+
+func listSavedTools() builtin {
+	type summary struct {
+		Name        string `json:"name"`
+		Description string `json:"description"`
+		Language    string `json:"language"`
+	}
+	return handled(builtin{name: "list_saved_tools", description: "List the saved tools.", readOnly: true},
+		func(s *Server, _ context.Context, _ struct{}) *mcp.CallToolResult {
+			var list struct {
+				Tools    []summary `json:"tools"`
+				Problems []string  `json:"problems,omitempty"`
+			}
+			tools, problems := s.runtime.Saved.List()
+			for _, tool := range tools {
+				list.Tools = append(list.Tools, summary{tool.Name, tool.Description, tool.Language})
+				if s.isBuiltin(tool.Name) {
+					problems = append(problems, fmt.Errorf(`%s has the name of one of codemode's own tools, so it is reachable only on the server "saved"`, tool.Name))
+				}
+			}
+			for _, problem := range problems {
+				list.Problems = append(list.Problems, problem.Error())
+			}
+			return s.encoded(list)
+		})
+}
+
+func showSavedTool() builtin {
+	return handled(builtin{name: "show_saved_tool", description: "Show a saved tool's code and schema.", params: nameParams, readOnly: true},
+		func(s *Server, _ context.Context, a nameArgs) *mcp.CallToolResult {
+			tool, err := s.runtime.Saved.Get(a.Name)
+			if err != nil {
+				return s.failed(s.explainSaved(a.Name, err), "")
+			}
+			return s.encoded(tool)
+		})
+}
+
+func deleteSavedTool() builtin {
+	return handled(builtin{name: "delete_saved_tool", description: "Delete a saved tool.", params: nameParams},
+		func(s *Server, _ context.Context, a nameArgs) *mcp.CallToolResult {
+			if err := s.runtime.Saved.Delete(a.Name); err != nil {
+				return s.failed(s.explainSaved(a.Name, err), "")
+			}
+			s.listSaved()
+			return said("Deleted " + a.Name + ".")
+		})
+}
+
+func (s *Server) explainSaved(name string, err error) error {
+	if errors.Is(err, store.ErrNoTool) {
+		return script.Errorf(script.UnknownTool, "there is no saved tool named %q", name).WithHint(ident.DidYouMean(name, s.savedNames()))
+	}
+	return err
+}
+
+func (s *Server) savedNames() (names []string) {
+	tools, _ := s.runtime.Saved.List()
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+func (s *Server) encoded(value any) *mcp.CallToolResult {
+	text, err := json.Marshal(value, rawjson.Lenient)
+	return s.answer(string(text), err)
+}

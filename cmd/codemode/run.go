@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"codemode/runtime"
+	"codemode/runtime/render"
+	"codemode/runtime/script"
+	"codemode/typesgen/rawjson"
+)
+
+func (c *cli) runCommand() *cobra.Command {
+	var (
+		s                    runtime.Script
+		inline, lang, params string
+		timeout              time.Duration
+	)
+	cmd := &cobra.Command{
+		Use:   "run FILE|-",
+		Short: "Run a script",
+		Long:  "Run a script. Its value goes to stdout, uncut, and its logs to stderr.",
+		Example: `  codemode run digest.ts --params '{"label": "bug"}'
+  codemode run --lang starlark -e 'len(tracker.list_issues().issues)'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: work(func(ctx context.Context, args []string) (err error) {
+			if (len(args) == 0) == (inline == "") {
+				return usageError{errors.New("give one script: a file, - for stdin, or -e CODE")}
+			}
+			file := strings.Join(args, "")
+			if s.Language, err = languageOf(lang, file); err != nil {
+				return err
+			}
+			if s.Params, err = parseObject("--params", params); err != nil {
+				return err
+			}
+			if s.Source = inline; file != "" {
+				if s.Source, err = c.readText(file); err != nil {
+					return err
+				}
+			}
+			return c.withApp(func(a *app) error {
+				report := a.runtime.Run(ctx, s, c.runOptions(timeout))
+				if s.CheckOnly && report.Err == nil {
+					return nil
+				}
+				return c.print(a, report)
+			})
+		}),
+	}
+	cmd.Flags().StringVarP(&inline, "eval", "e", "", "the script itself, instead of a file")
+	cmd.Flags().StringVar(&lang, "lang", "", "typescript or starlark (default: starlark for .star and .py, else typescript)")
+	cmd.Flags().StringVar(&params, "params", "", "the script's params, as a JSON object")
+	cmd.Flags().BoolVar(&s.CheckOnly, "check", false, "compile the script and check its calls, but do not run it")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "time limit, such as 30s (default limits.timeoutMs)")
+	return cmd
+}
+
+func languageOf(flag, file string) (script.Language, error) {
+	if extension := strings.ToLower(filepath.Ext(file)); flag == "" && (extension == ".star" || extension == ".py") {
+		return script.Starlark, nil
+	}
+	switch flag {
+	case "", "typescript", "ts", "javascript", "js":
+		return script.TypeScript, nil
+	case "starlark", "star":
+		return script.Starlark, nil
+	case "metatool":
+		return script.Metatool, nil
+	}
+	return "", usageError{fmt.Errorf("--lang must be typescript or starlark, not %q", flag)}
+}
+
+func parseObject(what, text string) (jsontext.Value, error) {
+	if text == "" {
+		return nil, nil
+	}
+	object := jsontext.Value(text)
+	if err := object.Compact(rawjson.Lenient); err != nil || object.Kind() != '{' {
+		return nil, usageError{fmt.Errorf(`%s must be a JSON object, such as '{"id": 1}', not %s`, what, text)}
+	}
+	return object, nil
+}
+
+// readText reads a file, or stdin for "-".
+func (c *cli) readText(name string) (string, error) {
+	in := c.stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		in = file
+	}
+	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	return string(text), err
+}
+
+func (c *cli) runOptions(timeout time.Duration) runtime.Options {
+	return runtime.Options{Timeout: timeout, OnLog: func(entry string) { fmt.Fprintln(c.stderr, entry) }}
+}
+
+// print writes a run's value to stdout, and all else to stderr.
+func (c *cli) print(a *app, report *render.Report) error {
+	limit := a.runtime.Limits.OutputBytes
+	if report.Err != nil {
+		fmt.Fprintln(c.stderr, report.Failure(limit))
+		return errReported
+	}
+	if notes := report.Notes(limit); notes != "" {
+		fmt.Fprintln(c.stderr, notes)
+	}
+	_, err := fmt.Fprintln(c.stdout, strings.TrimSuffix(render.Text(report.Value), "\n"))
+	return err
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestSavedToolsCallEachOther(t *testing.T) {
+	f := newFixture(t, nil)
+	c := f.serve()
+	schema := object{"type": "object", "properties": object{"n": object{"type": "integer"}}, "required": []string{"n"}}
+	c.call("save_tool", object{"name": "double_it", "description": "Doubles", "inputSchema": schema, "code": "params.n * 2"}).ok()
+	c.save("quadruple", "typescript", "saved.doubleIt({n: await saved.doubleIt(params)})").ok()
+	c.call("quadruple", object{"n": 2}).is("8")
+	c.call("double_it", object{"n": "two"}).fails("invalid_arguments").says("n must be integer, not string")
+	c.ts("(await Promise.all(Array.from({length: 20}, (_, n) => saved.quadruple({n})))).at(-1)").is("76")
+
+	other := f.serve()
+	other.star("saved.quadruple(n=3)").is("12")
+	other.call("delete_saved_tool", object{"name": "quadruple"}).ok()
+	if slices.Contains(c.toolNames(), "quadruple") {
+		t.Error("a tool deleted by another process is still listed")
+	}
+	c.call("show_saved_tool", object{"name": "doubleit"}).fails("unknown_tool").says("double_it")
+}
+
+func TestSavingChecksTheTool(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	for _, name := range []string{"../escape", "run_script", "a__b", ""} {
+		c.save(name, "starlark", "1").fails("invalid_arguments")
+	}
+	c.save("a", "starlark", "const x = await mock.counter(); return x").fails("syntax").says(`"language": "typescript"`)
+	c.save("a", "typescript", "await mock.countre()").fails("unknown_tool").says("counter")
+	c.save("a", "cobol", "1").fails("invalid_arguments")
+	c.call("save_tool", object{"name": "a", "description": "", "code": "1", "inputSchema": object{"required": 3}}).fails("invalid_arguments")
+	c.call("list_saved_tools", nil).is(`{"tools":[]}`)
+}
+
+func TestNestedFailureShowsBothPlaces(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	c.save("inner", "starlark", "x = 1\nmock.fail()").ok()
+	c.ts("\n\nawait saved.inner()").fails("tool_error").says(`at 2:\d+: mock.fail\(\) \(in saved.inner\)`, `at 3:\d+: await saved.inner`)
+	c.save("forever", "typescript", "saved.forever()").ok()
+	c.call("forever", nil).fails("limit").says("8 deep")
+}
+
+func TestToolFilesByHand(t *testing.T) {
+	f := newFixture(t, nil)
+	f.write("tools/bad.json", "{not json")
+	f.write("tools/odd.json", "\ufeff"+`{"code": "7", "language": "starlark", // mine
+		"inputSchema": {"oneOf": [{"properties": {"a": {"type": "array", "x-mcp-header": 1}}}]},}`)
+	c := f.serve()
+	c.call("odd", nil).is("7")
+	c.call("list_saved_tools", nil).ok().says(`"odd"`, `bad\.json`)
+	for tool := range c.Tools(t.Context(), nil) {
+		if want := `{"properties":{"a":{"items":{},"type":"array"}},"type":"object"}`; tool.Name == "odd" && encode(tool.InputSchema) != want {
+			t.Errorf("listed as %s", encode(tool.InputSchema))
+		}
+	}
+}
