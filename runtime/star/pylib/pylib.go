@@ -1,0 +1,50 @@
+// Package pylib gives Starlark the values of Python 3.11: its built-ins, methods, operators and everyday modules.
+// Each gives Python's answer or an error; no argument is ignored.
+package pylib
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+)
+
+// The thread locals from which every clock reading and random value comes.
+const (
+	NowKey    = "pylib.now"    // a func() time.Time
+	RandomKey = "pylib.random" // a *rand.Rand of math/rand/v2
+)
+
+type (
+	value   = starlark.Value
+	thread  = starlark.Thread
+	tuple   = starlark.Tuple
+	str     = starlark.String
+	members = starlark.StringDict
+)
+
+// Builtin returns Python's built-in of that name, or nil. It hides the one in [starlark.Universe].
+func Builtin(name string) starlark.Value { return builtins()[name] }
+
+// BuiltinNames lists the names that [Builtin] knows.
+func BuiltinNames() []string { return builtins().Keys() }
+
+var modules = map[string]func() value{}
+
+// define registers a module, which is built when it is first asked for.
+func define(name string, build func() members) {
+	modules[name] = sync.OnceValue(func() value { return &starlarkstruct.Module{Name: name, Members: build()} })
+}
+
+// Module returns a *starlarkstruct.Module by its full name, such as "urllib.parse", or nil.
+func Module(name string) starlark.Value {
+	if build := modules[name]; build != nil {
+		return build()
+	}
+	return nil
+}
+
+// ModuleNames lists the names that [Module] knows.
+func ModuleNames() []string { return slices.Sorted(maps.Keys(modules)) }
