@@ -4,12 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/gate"
 	"codemode/runtime/script"
 	"codemode/typesgen/ident"
-	"codemode/typesgen/rawjson"
 )
 
 // A host is the world of one script.
@@ -35,19 +34,37 @@ func (h *host) Log(entry string) {
 }
 
 func (h *host) Send(call script.Call, done func(script.Reply)) {
-	if call.Builtin == "" {
+	switch call.Builtin {
+	case "":
 		h.caller.Send(call, done)
-		return
+	case script.StashSet:
+		// On the spot, so that the last of two sets wins.
+		done(script.Handle(h.stash.set).Answer(call))
+	default:
+		h.caller.Do(call, h.builtin(call.Builtin), done)
 	}
-	go func() {
-		names, err := h.toolNames(rawjson.View(call.Args).Get("server").Str)
-		value, _ := json.Marshal(names, rawjson.Lenient)
-		done(script.Reply{Value: value, Err: script.Diagnose(err, script.ScriptError)})
-	}()
 }
 
-func (h *host) toolNames(spelling string) ([]string, error) {
-	server, err := h.Directory.Server(spelling)
+// builtin returns the handler of a built-in that may have to wait.
+func (h *host) builtin(name script.BuiltinName) script.Handler {
+	switch name {
+	case script.ToolNames:
+		return script.Handle(h.toolNames)
+	case script.StashGet:
+		return script.Handle(func(args stashArgs) (jsontext.Value, error) { return h.stash.get(h.ctx, args) })
+	default:
+		return func(jsontext.Value) (jsontext.Value, error) {
+			return nil, script.Errorf(script.ScriptError, "there is no built-in named %q", name)
+		}
+	}
+}
+
+type serverArgs struct {
+	Server string `json:"server"`
+}
+
+func (h *host) toolNames(args serverArgs) ([]string, error) {
+	server, err := h.Directory.Server(args.Server)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ type run struct {
 	gate    *gate.Run
 	logs    *render.Logs
 	nesting nesting
+	stash   stash
 	report  *render.Report
 }
 
@@ -31,26 +32,33 @@ func (rt *Runtime) conduct(ctx context.Context, options Options, body func(conte
 		Runtime: rt, options: options, gate: gate.NewRun(rt.Directory, rt.Limits),
 		logs: render.NewLogs(rt.Limits.OutputBytes), report: &render.Report{ID: newID()},
 	}
-	timeout, err := rt.timeout(options)
+	r.stash = stash{account: rt.Account, maxBytes: rt.Limits.MessageBytes}
+	err := r.within(ctx, body)
 	if err == nil {
-		ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut(timeout))
-		defer cancel()
-		err = body(ctx, r)
+		err = r.stash.commit(ctx)
 	}
-	r.report.Err = script.Diagnose(err, script.ScriptError)
-	r.report.Logs, r.report.Warnings, r.report.Calls = r.logs.String(), r.gate.Warnings(), r.gate.Records()
-	return r.report
+	report := r.report
+	report.Err = script.Diagnose(err, script.ScriptError)
+	report.Logs, report.Warnings, report.Calls, report.Samples = r.logs.String(), r.gate.Warnings(), r.gate.Records(), r.gate.Samples()
+	if !options.Uncut {
+		report.Present(rt.Limits.OutputBytes, func(value jsontext.Value) (string, error) { return r.stash.keep(ctx, value) })
+	}
+	return report
+}
+
+// within runs body against the clock.
+func (r *run) within(ctx context.Context, body func(context.Context, *run) error) error {
+	if r.options.Timeout > r.Limits.MaxTimeout.Duration() {
+		return script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", r.Limits.MaxTimeout)
+	}
+	timeout := cmp.Or(r.options.Timeout, r.Limits.Timeout.Duration())
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut(timeout))
+	defer cancel()
+	return body(ctx, r)
 }
 
 // newID returns 60 random bits, short enough for a model to copy.
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
-
-func (rt *Runtime) timeout(options Options) (time.Duration, error) {
-	if options.Timeout > rt.Limits.MaxTimeout.Duration() {
-		return 0, script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", rt.Limits.MaxTimeout)
-	}
-	return cmp.Or(options.Timeout, rt.Limits.Timeout.Duration()), nil
-}
 
 func timedOut(timeout time.Duration) error {
 	return &script.Diagnostic{

@@ -20,12 +20,15 @@ type Runtime struct {
 	Executor  script.Executor
 	Directory *gate.Directory
 	Saved     *store.Tools
+	Account   store.Account
 	Limits    config.Limits
 }
 
 // Options are the settings of one run. The zero Options are the defaults.
 type Options struct {
 	Timeout time.Duration
+	// Uncut leaves the report without Content, for a reader who takes the whole value.
+	Uncut bool
 	// OnLog, when set, is given each log entry as it is written, whole, in place of the report.
 	OnLog func(entry string)
 }

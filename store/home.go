@@ -3,9 +3,13 @@ package store
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 )
 
@@ -25,4 +29,17 @@ func writeFile(path string, data []byte) error {
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// lockFile waits until no other process, or caller, holds the lock for path. A lock ends with its process.
+func lockFile(ctx context.Context, path string) (unlock func(), err error) {
+	dir, name := filepath.Split(path)
+	if err := os.MkdirAll(filepath.Clean(dir), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, "."+name+".lock"))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
 }

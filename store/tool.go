@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store/config"
+	"codemode/typesgen/rawjson"
 )
 
 // A Tool is a saved tool, as its file has it.
@@ -52,7 +53,7 @@ func readTool(path, name string) (*Tool, error) {
 		return nil, err
 	}
 	tool := &Tool{Name: name}
-	if err = json.Unmarshal(text, tool); err == nil {
+	if err = rawjson.Explain(json.Unmarshal(text, tool)); err == nil {
 		err = tool.complete(name)
 	}
 	if err != nil {

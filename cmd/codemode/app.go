@@ -22,6 +22,7 @@ type app struct {
 	runtime *runtime.Runtime
 	spec    *spec.Spec
 
+	db        *store.DB
 	upstreams *proxy.Pool
 	workers   *worker.Pool
 }
@@ -37,6 +38,7 @@ const (
 func newApp(home store.Home, cfg *config.Config, life lifetime) *app {
 	limits := cfg.Limits
 	a := &app{
+		db:        home.Database(),
 		upstreams: proxy.New(proxy.Options{Servers: cfg.Servers, MessageBytes: limits.MessageBytes, Version: buildVersion()}),
 		workers: worker.NewPool(worker.Options{
 			Command: workerCommand, MemoryMB: limits.MemoryMB, MessageBytes: limits.MessageBytes, Spare: life == longLived,
@@ -44,7 +46,7 @@ func newApp(home store.Home, cfg *config.Config, life lifetime) *app {
 	}
 	saved := home.Tools()
 	directory := gate.NewDirectory(a.upstreams.Upstreams(), saved)
-	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Limits: limits}
+	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: limits}
 	a.spec = &spec.Spec{Directory: directory, Budget: limits.OutputBytes}
 	return a
 }
@@ -52,6 +54,7 @@ func newApp(home store.Home, cfg *config.Config, life lifetime) *app {
 func (a *app) close() {
 	a.workers.Close()
 	a.upstreams.Close()
+	_ = a.db.Close()
 }
 
 // withApp gives body an app on the user's own home and config.

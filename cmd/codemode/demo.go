@@ -62,7 +62,7 @@ func (c *cli) demonstrate(ctx context.Context, a *app) error {
 			return c.print(a, report)
 		}
 		var reply string
-		for _, block := range report.Reply(a.runtime.Limits.OutputBytes) {
+		for _, block := range report.Content {
 			reply += block.Text + "\n"
 		}
 		fetched := 0

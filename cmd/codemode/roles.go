@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/proxy/demo"
+	"codemode/runtime/csv"
 	"codemode/runtime/js"
 	"codemode/runtime/script"
 	"codemode/runtime/star"
@@ -71,9 +72,9 @@ func serveWorker(memoryMB string) error {
 		return err
 	}
 	return worker.Serve(map[script.Language]script.Executor{
-		script.TypeScript: &js.Executor{},
-		script.Starlark:   &star.Executor{},
-		script.Metatool:   &star.Executor{},
+		script.TypeScript: csv.Serve(js.Executor{}),
+		script.Starlark:   csv.Serve(star.Executor{}),
+		script.Metatool:   csv.Serve(star.Executor{}),
 	}, megabytes)
 }
 

@@ -109,7 +109,7 @@ func (c *cli) readText(name string) (string, error) {
 }
 
 func (c *cli) runOptions(timeout time.Duration) runtime.Options {
-	return runtime.Options{Timeout: timeout, OnLog: func(entry string) { fmt.Fprintln(c.stderr, entry) }}
+	return runtime.Options{Timeout: timeout, Uncut: true, OnLog: func(entry string) { fmt.Fprintln(c.stderr, entry) }}
 }
 
 // print writes a run's value to stdout, and all else to stderr.

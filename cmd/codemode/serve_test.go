@@ -35,7 +35,7 @@ func TestParameters(t *testing.T) {
 	c.call("run_script", object{"code": "params.a", "params": `{"a":5}`, "timeout_ms": nil}).is("5")
 	c.call("call_tool", object{"server_name": "mock", "tool_name": "echo", "parameters": object{"message": "x"}}).is(`{"message":"x"}`)
 	c.ts("1", object{"timeout": 5}).fails("invalid_arguments").says("timeout_ms")
-	c.ts("1", object{"params": []int{1}}).fails("invalid_arguments").says("params must be object")
+	c.ts("1", object{"params": []int{1}}).fails("invalid_arguments").says("params must be an object")
 	c.ts("1", object{"timeout_ms": 1e12}).fails("limit").says("3600000")
 	c.call("run_script", nil).fails("invalid_arguments").says("script is required")
 }

@@ -54,13 +54,27 @@ func (c *Caller) Send(call script.Call, done func(script.Reply)) {
 				done(script.Reply{Err: script.Diagnose(err, script.ScriptError)})
 				return
 			}
-			if call.Form == script.Unwrapped {
-				if what := result.dropped(); what != "" {
-					c.run.Warn(fmt.Sprintf("%s gave its structuredContent, but the result also held %s; .raw(…) gives all of it.", target, what))
-				}
+			sample := Sample{Call: target.String(), Value: result.In(call.Form)}
+			if call.Form != script.Unwrapped {
+				sample.Call += ".raw"
+			} else if what := result.dropped(); what != "" {
+				c.run.Warn(fmt.Sprintf("%s gave its structuredContent, but the result also held %s; .raw(…) gives all of it.", target, what))
 			}
-			done(script.Reply{Value: result.In(call.Form)})
+			c.run.keepSample(sample)
+			done(script.Reply{Value: sample.Value})
 		})
+	})
+}
+
+// Do starts a call of a built-in. It waits for a slot as a tool call does, so that a flood of them is bounded.
+func (c *Caller) Do(call script.Call, handler script.Handler, done func(script.Reply)) {
+	if err := c.run.takeSlot(c.ctx); err != nil {
+		done(script.Reply{Err: script.Diagnose(err, script.Cancelled)})
+		return
+	}
+	c.inFlight.Go(func() {
+		defer c.run.freeSlot()
+		done(handler.Answer(call))
 	})
 }
 

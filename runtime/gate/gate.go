@@ -3,11 +3,13 @@
 package gate
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/semaphore"
 
 	"codemode/runtime/script"
 	"codemode/store/config"
@@ -23,18 +25,19 @@ const (
 type Run struct {
 	directory *Directory
 	limits    config.Limits
-	slots     chan struct{}
+	slots     *semaphore.Weighted
 
 	mu           sync.Mutex
 	calls        int
 	pendingBytes int
 	records      []*Record
 	warnings     []string
+	samples      []Sample
 }
 
 // NewRun opens the gate for one run.
 func NewRun(directory *Directory, limits config.Limits) *Run {
-	return &Run{directory: directory, limits: limits, slots: make(chan struct{}, mostInFlight)}
+	return &Run{directory: directory, limits: limits, slots: semaphore.NewWeighted(mostInFlight)}
 }
 
 // An Outcome is what became of a call.
@@ -106,8 +109,39 @@ func (r *Run) release(args jsontext.Value) {
 	r.pendingBytes -= len(args)
 }
 
+func (r *Run) takeSlot(ctx context.Context) error {
+	if r.slots.Acquire(ctx, 1) != nil {
+		return script.Interrupted(ctx)
+	}
+	return nil
+}
+
+func (r *Run) freeSlot() { r.slots.Release(1) }
+
 func (r *Run) record(record *Record) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.records = append(r.records, record)
+}
+
+// A Sample is a result as a script got it.
+type Sample struct {
+	// Call is the tool's name, with .raw if that was used.
+	Call  string
+	Value jsontext.Value
+}
+
+// Samples returns the last result of each of the last few tools, the latest last.
+func (r *Run) Samples() []Sample {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.samples
+}
+
+func (r *Run) keepSample(sample Sample) {
+	const mostSamples = 5
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.samples = append(slices.DeleteFunc(r.samples, func(s Sample) bool { return s.Call == sample.Call }), sample)
+	r.samples = slices.Delete(r.samples, 0, max(0, len(r.samples)-mostSamples))
 }

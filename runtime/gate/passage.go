@@ -28,7 +28,7 @@ func (p *passage) perform(deliver delivery) {
 	p.run.release(p.call.Args)
 	deliver(p.target, result, err)
 	if p.hasSlot {
-		<-p.run.slots
+		p.run.freeSlot()
 	}
 }
 
@@ -68,14 +68,10 @@ func (p *passage) validate() error {
 }
 
 func (p *passage) send() (*Result, error) {
-	select {
-	case p.run.slots <- struct{}{}:
-		p.hasSlot = true
-	case <-p.ctx.Done():
+	if err := p.run.takeSlot(p.ctx); err != nil {
+		return nil, err
 	}
-	if p.ctx.Err() != nil {
-		return nil, script.Interrupted(p.ctx)
-	}
+	p.hasSlot = true
 	record := &Record{Server: p.server.Name, Tool: p.target.Name, Write: p.target.Writes(), Outcome: Failed, Started: time.Now()}
 	if record.Write {
 		record.Args = p.call.Args

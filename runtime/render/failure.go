@@ -53,6 +53,12 @@ func (r *Report) Failure(limit int) string {
 	head.add(Diagnostic(r.Err, r.Source, limit/3))
 	tail.addTitled("Warnings", clip(strings.Join(r.Warnings, "\n"), limit/8))
 	tail.addTitled("Writes already made", listWrites(r.writesMade(), limit/4))
+	if r.Err.Code == script.ScriptError || r.Err.Code == script.InvalidArguments {
+		if r.Err.Hint == "" {
+			head.add(misspeltFields(r.Source, r.Samples))
+		}
+		tail.addTitled("What the tools returned", listShapes(r.Samples, limit/6))
+	}
 	tail.add("Run: " + r.ID)
 	head.addTitled("Logs", clip(r.Logs, limit-len(head.String())-len(tail.String())-len("\nLogs:\n\n")))
 	return append(head, tail...).String()

@@ -2,13 +2,13 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/gate"
 	"codemode/runtime/script"
-	"codemode/typesgen/rawjson"
 )
 
 // A Report is all that is known of a finished run.
@@ -26,6 +26,12 @@ type Report struct {
 	Logs     string
 	Warnings []string
 	Calls    []*gate.Record
+	// Samples are the last results of the last tools that were called.
+	Samples []gate.Sample
+
+	// Content and Stash are set by Present. Stash is the key of a value that was too large to show.
+	Content []Block
+	Stash   string
 }
 
 // A Block is one item of a reply's content: text, or else an MCP content block as JSON.
@@ -34,33 +40,28 @@ type Block struct {
 	Native jsontext.Value
 }
 
-// Reply returns the content that a model is given.
-func (r *Report) Reply(limit int) []Block {
+// Present sets Content to what a model is given: about limit bytes of text, and any media.
+func (r *Report) Present(limit int, keep Keeper) {
 	if r.Err != nil {
-		return []Block{{Text: r.Failure(limit)}}
+		r.Content = []Block{{Text: r.Failure(limit)}}
+		return
 	}
-	blocks := []Block{{Text: Text(r.Value)}}
-	if len(r.Blocks) > 0 {
-		blocks = passThrough(r.Blocks)
+	r.Content = r.valueBlocks(limit, keep)
+	if notes := r.Notes(max(limit-textBytes(r.Content), limit/4)); notes != "" {
+		r.Content = append(r.Content, Block{Text: notes})
 	}
-	if notes := r.Notes(limit); notes != "" {
-		blocks = append(blocks, Block{Text: notes})
-	}
-	return blocks
 }
 
-// Text writes a value as its reader wants it: a string as it is, anything else as compact JSON.
-func Text(value jsontext.Value) string {
-	if text, ok := rawjson.Unquote(value); ok {
-		return text
-	}
-	return string(rawjson.Compact(value))
-}
+// ShownBytes is how much of Content a model reads as text.
+func (r *Report) ShownBytes() int { return textBytes(r.Content) }
 
 // Notes is what accompanies a value: logs, warnings and a count of the writes. It is often empty.
 func (r *Report) Notes(limit int) string {
 	var head, tail sections
 	tail.addTitled("Warnings", clip(strings.Join(r.Warnings, "\n"), limit/2))
+	if slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, "undefined") }) {
+		tail.add(misspeltFields(r.Source, r.Samples))
+	}
 	if writes := r.writesMade(); len(writes) > 0 && len(r.Blocks) == 0 {
 		tail.add(Count(len(writes), "write") + " made.")
 	}

@@ -1,5 +1,15 @@
 package script
 
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/typesgen/rawjson"
+)
+
 // A BuiltinName is a function that both languages offer, as TypeScript spells it.
 // Starlark spells it in snake_case. A dot puts it in a module.
 type BuiltinName string
@@ -7,6 +17,14 @@ type BuiltinName string
 // ToolNames lists a server's exact tool names, given {"server": spelling}.
 // It is behind Object.keys(server) and dir(server), and has no name in scripts.
 const ToolNames BuiltinName = "toolNames"
+
+// The built-ins.
+const (
+	StashGet     BuiltinName = "stash.get"
+	StashSet     BuiltinName = "stash.set"
+	CSVParse     BuiltinName = "csv.parse"
+	CSVStringify BuiltinName = "csv.stringify"
+)
 
 // A Builtin is a function that is written once, behind [Host.Send].
 // An executor binds each of [Builtins] from its description alone.
@@ -22,4 +40,39 @@ type Builtin struct {
 }
 
 // Builtins are the functions that every script has.
-var Builtins []Builtin
+var Builtins = []Builtin{
+	{Name: StashGet, Params: []string{"key"}},
+	{Name: StashSet, Params: []string{"key", "value"}},
+	{Name: CSVParse, Params: []string{"text"}, Options: []string{"delimiter"}},
+	{Name: CSVStringify, Params: []string{"rows"}, Options: []string{"delimiter", "columns"}},
+}
+
+// A Handler does the work of a built-in.
+type Handler func(args jsontext.Value) (jsontext.Value, error)
+
+// Handle makes a handler from a function whose arguments are a struct. A result that is a
+// jsontext.Value passes as it is. An error that is no [Diagnostic] is the caller's fault.
+func Handle[Args, Result any](work func(Args) (Result, error)) Handler {
+	return func(encoded jsontext.Value) (jsontext.Value, error) {
+		var args Args
+		if len(encoded) > 0 {
+			if err := json.Unmarshal(encoded, &args, rawjson.Lenient); err != nil {
+				return nil, rawjson.Explain(err)
+			}
+		}
+		result, err := work(args)
+		if raw, isRaw := any(result).(jsontext.Value); isRaw || err != nil {
+			return raw, err
+		}
+		return json.Marshal(result, rawjson.Lenient)
+	}
+}
+
+// Answer runs the handler for a call.
+func (h Handler) Answer(call Call) Reply {
+	value, err := h(call.Args)
+	if _, diagnosed := errors.AsType[*Diagnostic](err); err != nil && !diagnosed {
+		err = fmt.Errorf("%s: %w", call.Builtin, err)
+	}
+	return Reply{Value: value, Err: Diagnose(err, InvalidArguments)}
+}

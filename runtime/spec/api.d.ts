@@ -4,3 +4,9 @@ declare const console: Record<"log" | "info" | "warn" | "error" | "debug" | "tab
 declare function sleep(ms: number): Promise<void>;
 /** What a failed call throws. */
 interface ToolError extends Error { code: string; server: string; tool: string }
+/** Values kept between runs. set counts once the run succeeds; get throws for a missing key. */
+declare const stash: {get(key: string): any, set(key: string, value: unknown): void};
+declare const csv: {
+parse(text: string, options?: {delimiter?: string}): Record<string, string>[]
+stringify(rows: object[], options?: {delimiter?: string, columns?: string[]}): string
+};

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
 )
 
 // Load reads a config file. A fault in one server's entry is that server's Problem; any other is the error.
@@ -99,30 +99,10 @@ func (s *Server) read(entry jsontext.Value, lookup Lookup) error {
 
 // decode fills a struct. Other clients' keys pass, but a near miss of one of ours does not.
 func decode(text jsontext.Value, into any) error {
-	err := json.Unmarshal(text, into)
-	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
-		key := strings.Join(slices.Collect(mismatch.JSONPointer.Tokens()), ".")
-		return fmt.Errorf("%s must be %s", cmp.Or(key, "the whole"), describe(mismatch.GoType))
-	}
-	if err != nil {
-		return err
+	if err := json.Unmarshal(text, into); err != nil {
+		return rawjson.Explain(err)
 	}
 	return checkKeys(text, reflect.TypeOf(into))
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
-		return "true or false"
-	case reflect.String:
-		return "a string"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Int, reflect.Int64:
-		return "a whole number"
-	default:
-		return "an object"
-	}
 }
 
 // checkKeys looks for misspelt keys in text, which decodes into t.

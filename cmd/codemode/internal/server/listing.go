@@ -61,6 +61,6 @@ func (s *Server) forward(server, tool string) mcp.ToolHandler {
 		if call.Args.Kind() == 'n' {
 			call.Args = nil
 		}
-		return s.reported(s.runtime.Call(ctx, call, runtime.Options{})), nil
+		return reported(s.runtime.Call(ctx, call, runtime.Options{})), nil
 	}
 }

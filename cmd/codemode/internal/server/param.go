@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
@@ -67,18 +66,19 @@ func (ps params) decode(arguments jsontext.Value, into any) error {
 		}
 		named[ps[i].name] = ps[i].coerce(given[key])
 	}
+	for _, p := range ps {
+		if err := p.check(named[p.name]); err != nil {
+			return err
+		}
+	}
 	encoded, err := json.Marshal(named, rawjson.Lenient)
 	if err == nil {
 		err = json.Unmarshal(encoded, into, rawjson.Lenient)
 	}
-	if err == nil && !slices.ContainsFunc(ps, func(p param) bool { return !p.accepts(named[p.name]) }) {
-		return nil
+	if err != nil {
+		return script.Diagnose(rawjson.Explain(err), script.InvalidArguments)
 	}
-	// The validator is slower, and words the fault better.
-	if faults := schema.For(ps.schema()).Check(encoded).Faults; len(faults) > 0 {
-		return script.Errorf(script.InvalidArguments, "%s", strings.Join(faults, "; "))
-	}
-	return script.Diagnose(err, script.InvalidArguments)
+	return nil
 }
 
 func argumentsOf(arguments jsontext.Value) (map[string]jsontext.Value, error) {
@@ -92,12 +92,15 @@ func argumentsOf(arguments jsontext.Value) (map[string]jsontext.Value, error) {
 	return given, nil
 }
 
-// accepts makes the two checks that decoding into a struct does not.
-func (p param) accepts(value jsontext.Value) bool {
-	if value == nil {
-		return !p.required
+// check makes the two checks that decoding into a struct does not.
+func (p param) check(value jsontext.Value) error {
+	switch {
+	case value == nil && p.required:
+		return script.Errorf(script.InvalidArguments, "%s is required", p.name)
+	case value != nil && p.Type == "object" && value.Kind() != '{':
+		return script.Errorf(script.InvalidArguments, "%s must be an object", p.name)
 	}
-	return p.Type != "object" || value.Kind() == '{'
+	return nil
 }
 
 // coerce undoes what some clients do to a value that is not a string: they send its JSON as one.

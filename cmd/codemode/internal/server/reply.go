@@ -14,6 +14,7 @@ const runMetaKey = "codemode/run"
 type runMeta struct {
 	ID    string      `json:"id,omitempty"`
 	Error script.Code `json:"error,omitempty"`
+	Stash string      `json:"stash,omitempty"`
 }
 
 // A nativeBlock is a content block that is already JSON. The embedded type only makes it an [mcp.Content].
@@ -25,13 +26,13 @@ type nativeBlock struct {
 func (b nativeBlock) MarshalJSON() ([]byte, error) { return b.raw, nil }
 
 // reported is the result of a run. It has no structuredContent, since some clients would then drop the rest.
-func (s *Server) reported(report *render.Report) *mcp.CallToolResult {
-	meta := runMeta{ID: report.ID}
+func reported(report *render.Report) *mcp.CallToolResult {
+	meta := runMeta{ID: report.ID, Stash: report.Stash}
 	if report.Err != nil {
 		meta.Error = report.Err.Code
 	}
 	result := &mcp.CallToolResult{IsError: report.Err != nil, Meta: mcp.Meta{runMetaKey: meta}}
-	for _, block := range report.Reply(s.runtime.Limits.OutputBytes) {
+	for _, block := range report.Content {
 		if block.Native != nil {
 			result.Content = append(result.Content, nativeBlock{raw: block.Native})
 		} else {

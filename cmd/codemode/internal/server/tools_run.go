@@ -61,7 +61,7 @@ func (s *Server) run(ctx context.Context, language script.Language, source strin
 		return s.failed(script.Errorf(script.InvalidArguments, "timeout_ms must not be negative"), "")
 	}
 	timeout := time.Duration(min(a.TimeoutMS, math.MaxInt32) * float64(time.Millisecond))
-	return s.reported(s.runtime.Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, runtime.Options{Timeout: timeout}))
+	return reported(s.runtime.Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, runtime.Options{Timeout: timeout}))
 }
 
 func callTool() builtin {
@@ -79,6 +79,6 @@ func callTool() builtin {
 			{name: "args", Type: "object", aliases: []string{"parameters", "arguments"}},
 		},
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
-		return s.reported(s.runtime.Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args}, runtime.Options{}))
+		return reported(s.runtime.Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args}, runtime.Options{}))
 	})
 }
