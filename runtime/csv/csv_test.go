@@ -17,6 +17,7 @@ func TestExportsReadAlike(t *testing.T) {
 		"CR":            "id,name\r007,\"Acme, Inc.\"\r2,\r",
 		"blank rows":    "\n,\nid,name\n\n007,\"Acme, Inc.\"\n , \n2,\n,\n",
 		"semicolons":    "id;name\n007;Acme, Inc.\n2;\n",
+		"spaced":        "id, name\n007, \"Acme, Inc.\"\n2, \n",
 		"stated":        "sep=|\r\nid|name\n007|Acme, Inc.\n2|\n",
 		"tabs":          "id\t name \n007\tAcme, Inc.\n2\t\n",
 		"spare columns": "id,name,,\n007,\"Acme, Inc.\",,\n2,,,,\n",

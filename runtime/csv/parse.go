@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -96,6 +97,10 @@ type table struct {
 func newTable(text string, delimiter rune) *table {
 	t := &table{reader: csv.NewReader(strings.NewReader(text))}
 	t.reader.Comma, t.reader.FieldsPerRecord = delimiter, -1
+	// A header typed as "a, b, c" shows that the spaces are layout.
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	spaced := strings.Count(first, string(delimiter)+" ")
+	t.reader.TrimLeadingSpace = !unicode.IsSpace(delimiter) && spaced > 0 && spaced == strings.Count(first, string(delimiter))
 	if t.header, t.err = t.next(); t.err != nil {
 		t.header = nil
 	}
