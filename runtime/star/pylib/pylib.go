@@ -31,11 +31,13 @@ func Builtin(name string) starlark.Value { return builtins()[name] }
 // BuiltinNames lists the names that [Builtin] knows.
 func BuiltinNames() []string { return builtins().Keys() }
 
-var modules = map[string]func() value{}
+var modules = map[string]func() value{
+	"math": module("math", mathModule),
+}
 
-// define registers a module, which is built when it is first asked for.
-func define(name string, build func() members) {
-	modules[name] = sync.OnceValue(func() value { return &starlarkstruct.Module{Name: name, Members: build()} })
+// module builds a module when it is first asked for.
+func module(name string, build func() members) func() value {
+	return sync.OnceValue(func() value { return &starlarkstruct.Module{Name: name, Members: build()} })
 }
 
 // Module returns a *starlarkstruct.Module by its full name, such as "urllib.parse", or nil.
