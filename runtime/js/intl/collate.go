@@ -2,10 +2,8 @@ package intl
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
@@ -19,7 +17,7 @@ type Collator struct {
 }
 
 // A CollatorCache reuses collators, which are slow to make. The zero value is not usable.
-type CollatorCache map[string]*collate.Collator
+type CollatorCache map[[2]string]*collate.Collator
 
 // New validates the options of an Intl.Collator.
 func (cache CollatorCache) New(locale Locale, options Options) (*Collator, error) {
@@ -29,16 +27,21 @@ func (cache CollatorCache) New(locale Locale, options Options) (*Collator, error
 	r := &reader{get: options}
 	sensitivity := r.choice("sensitivity", "variant", "base", "accent")
 	c := &Collator{numeric: r.flag("numeric")}
+	name := locale.language()
+	if locale.tag == "en-US" {
+		name = locale.tag
+	}
 	c.Settings = Settings{
-		{"locale", locale.tag}, {"usage", r.choice("usage", "sort")}, {"sensitivity", sensitivity},
+		{"locale", name}, {"usage", r.choice("usage", "sort")}, {"sensitivity", sensitivity},
 		{"ignorePunctuation", r.choice("ignorePunctuation", "false") == "true"}, {"collation", r.choice("collation", "default")},
 		{"numeric", c.numeric}, {"caseFirst", r.choice("caseFirst", "false", "lower")},
 	}
-	tag := locale.language() + "-u-ks-" + map[string]string{"base": "level1", "accent": "level2", "variant": "level3"}[sensitivity]
-	if cache[tag] == nil {
-		cache[tag] = collate.New(language.MustParse(tag))
+	key := [2]string{locale.language(), sensitivity}
+	if cache[key] == nil {
+		level := map[string]string{"base": "level1", "accent": "level2", "variant": "level3"}[sensitivity]
+		cache[key] = collate.New(language.MustParse(locale.language() + "-u-ks-" + level))
 	}
-	c.order = cache[tag]
+	c.order = cache[key]
 	return c, r.err
 }
 
@@ -47,23 +50,22 @@ func (c *Collator) Compare(a, b string) int {
 	return c.order.CompareString(c.prepare(a), c.prepare(b))
 }
 
-var digitRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+`) })
-
 // prepare respells text so that the order of x/text is the order of ICU.
 func (c *Collator) prepare(text string) string {
 	if c.numeric {
-		text = digitRun().ReplaceAllStringFunc(text, func(digits string) string {
-			digits = strings.TrimLeft(digits, "0")
-			return fmt.Sprintf("%04d%s", len(digits), digits)
-		})
+		text = prefixLengths(text)
 	}
-	if !strings.Contains(text, "\xf0\x9f") {
+	if !strings.ContainsFunc(text, func(char rune) bool { return char >= '‘' }) {
 		return text
 	}
-	// The tables lack the newer emoji. Each becomes the first pictograph, and a private-use character for its rank.
 	var respelled []rune
 	for _, char := range text {
 		switch {
+		// A curly quote sorts as the straight one with an accent.
+		case char >= '‘' && char <= '‟':
+			rank := char - '‘'
+			respelled = append(respelled, rune(`'"`[rank/4]), accentsInOrder[rank%4])
+		// The tables lack the newer emoji. Each becomes the first pictograph, and a private-use character for its rank.
 		case char >= 0x1F300 && char < 0x1F600, char >= 0x1F900 && char < 0x1FB00:
 			respelled = append(respelled, 0x1F300, 0xE000+char-0x1F300)
 		case char >= 0x1F600 && char < 0x1F900:
@@ -73,4 +75,24 @@ func (c *Collator) prepare(text string) string {
 		}
 	}
 	return string(respelled)
+}
+
+var accentsInOrder = [...]rune{0x301, 0x300, 0x306, 0x302}
+
+// prefixLengths puts the length of each run of digits before it, so that a longer number sorts later.
+func prefixLengths(text string) string {
+	respelled := make([]byte, 0, 64)
+	for {
+		start := strings.IndexAny(text, "0123456789")
+		if start < 0 {
+			return string(append(respelled, text...))
+		}
+		number := strings.TrimLeft(text[start:], "0")
+		rest := strings.TrimLeft(number, "0123456789")
+		length := len(number) - len(rest)
+		respelled = append(respelled, text[:start]...)
+		respelled = append(respelled, strings.Repeat("9", length/9)...)
+		respelled = append(respelled, byte('0'+length%9))
+		respelled, text = append(respelled, number[:length]...), rest
+	}
 }

@@ -116,7 +116,7 @@ func (f *DateFormat) choosePattern(fields Fields) (string, error) {
 	if !f.hasTime() && !f.has("timeZoneName") {
 		return data.Patterns[data.Days[day]], nil
 	}
-	gap := f.has("hour") && f.has("second") && !f.has("minute") || f.subsecond > 0 && !f.has("second")
+	gap := f.has("hour") && f.has("second") && !f.has("minute") || f.subsecond > 0 && (!f.has("second") || !f.has("minute"))
 	if gap || f.hasTime() && !f.has("hour", "minute") && f.has("weekday", "year", "month", "day") {
 		return "", errors.New("these time fields are not supported together; use hour, minute, second and fractionalSecondDigits without gaps")
 	}

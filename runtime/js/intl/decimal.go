@@ -142,6 +142,4 @@ func (p precision) noteRounding(s *Settings) {
 	s.note("trailingZeroDisplay", p.trailingZeros)
 }
 
-func isOne(whole, fraction string) bool { return fraction == "" && strings.TrimLeft(whole, "0") == "1" }
-
 func zeros(count int) string { return strings.Repeat("0", max(count, 0)) }

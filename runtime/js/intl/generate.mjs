@@ -12,7 +12,7 @@ const widths = ["long", "short", "narrow"];
 const digits = [undefined, "numeric", "2-digit"];
 const styles = [undefined, "full", "long", "medium", "short"];
 const zoneStyles = [undefined, "short", "long", "shortOffset", "longOffset"];
-const numeric = /^(integer|group|decimal|fraction)$/;
+const numeric = /^(integer|group|decimal|fraction|infinity)$/;
 
 /** @type {(name: string, data: unknown) => void} */
 const write = (name, data) => writeFileSync(`data/${name}.json.gz`, gzipSync(JSON.stringify(data), { level: 9 }));
@@ -39,8 +39,8 @@ class Pool {
 const template = (parts, field) =>
   parts.map(({ type, value }) => (numeric.test(type) ? "{n}" : type === "literal" ? value : type === field ? `{${type}}` : `{${type}:${value}}`)).join("").replace(/(\{n\})+/, "{n}");
 
-/** The forms for exactly 1 and for the rest, or null if the wording has more forms. @type {(form: (n: number) => unknown, others?: number[]) => unknown} */
-const plural = (form, others = [0, 1.5, 2, 5, 21, 1e6]) => (new Set(others.map((n) => String(form(n)))).size === 1 ? [form(1), form(2)] : null);
+/** The forms for most numbers, for 1 and for 1.0, or null if the wording has more. @type {(form: (n: number, places?: number) => unknown, others?: number[]) => unknown} */
+const plural = (form, others = [0, 1.5, 2, 5, 21, 1e6]) => (new Set(others.map((n) => String(form(n)))).size === 1 ? [form(2), form(1), form(1, 1)] : null);
 
 /** @type {(locale: string, options: Options) => (n: number) => string[]} */
 function signed(locale, options) {
@@ -54,14 +54,15 @@ function layout(locale, options) {
   const texts = (/** @type {number} */ n, /** @type {string} */ type) => format.formatToParts(options.style === "percent" ? n / 100 : n).filter((p) => p.type === type).map((p) => p.value);
   const scale = (/** @type {number} */ magnitude) => {
     const parts = new Intl.NumberFormat(locale, { ...options, useGrouping: false }).formatToParts(2 * 10 ** magnitude);
-    const forms = signed(locale, options);
-    return { shift: magnitude + 1 - parts.find((p) => p.type === "integer").value.length, forms: plural((n) => forms(n * 10 ** magnitude), [1.5, 2, 5]) };
+    const forms = [options, { ...options, minimumFractionDigits: 1 }].map((o) => signed(locale, o));
+    return { shift: magnitude + 1 - parts.find((p) => p.type === "integer").value.length, forms: plural((n, places = 0) => forms[places](n * 10 ** magnitude), [1.5, 2, 5]) };
   };
   return {
     decimal: texts(1, "decimal")[0],
-    group: texts(1e20, "group")[0],
-    groupSize: texts(1e20, "integer").at(-2).length,
+    group: texts(1e30, "group")[0],
+    groupSize: texts(1e30, "integer").at(-2).length,
     minGrouping: texts(1000, "group").length ? 1 : 2,
+    infinite: signed(locale, options)(Infinity),
     scales: times(options.notation ? 21 : 1, scale),
   };
 }
@@ -89,8 +90,8 @@ function numbers(locale) {
     if (found.symbol || found.layouts !== notations.currency.layouts) notations[`${code} ${display}`] = found;
   }
   const measure = (/** @type {Options} */ options) => {
-    const format = new Intl.NumberFormat(locale, { ...options, minimumFractionDigits: 0, maximumFractionDigits: 1 });
-    return plural((n) => template(format.formatToParts(n)));
+    const formats = times(2, (places) => new Intl.NumberFormat(locale, { ...options, minimumFractionDigits: places, maximumFractionDigits: 1 }));
+    return plural((n, places = 0) => template(formats[places].formatToParts(n)));
   };
   const units = [...Intl.supportedValuesOf("unit").filter((unit) => unit !== "percent"), "kilometer-per-hour", "mile-per-hour", "meter-per-second", "megabyte-per-second", "megabit-per-second"];
   const measures = {};

@@ -104,12 +104,21 @@ func around(template string, number []Part) []Part {
 	return parts
 }
 
-// forms holds the wording for exactly "1", and then for any other number.
-type forms[T any] []T
+// A plural is the kind of number that a wording depends on. It indexes a list of forms.
+type plural int
 
-func (f forms[T]) pick(one bool) T {
-	if one {
-		return f[0]
+const (
+	pluralOther     plural = iota
+	pluralOne              // 1
+	pluralPaddedOne        // 1.0
+)
+
+func pluralOf(whole, fraction string) plural {
+	switch {
+	case strings.TrimLeft(whole, "0") != "1" || strings.Trim(fraction, "0") != "":
+		return pluralOther
+	case fraction == "":
+		return pluralOne
 	}
-	return f[1]
+	return pluralPaddedOne
 }

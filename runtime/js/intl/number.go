@@ -15,17 +15,19 @@ type numberData struct {
 		Layouts map[string]int
 	}
 	Layouts  []layout
-	Measures map[string]forms[string]
+	Measures map[string][]string
 	NaN      string
 }
 
 type layout struct {
 	Decimal, Group         string
 	GroupSize, MinGrouping int
-	// Scales has an entry for each power of ten. Its templates are for no sign, plus and minus.
+	// Templates come in threes: for no sign, plus and minus. Infinite also serves NaN.
+	Infinite [3]string
+	// Scales has an entry for each power of ten.
 	Scales []struct {
 		Shift int // 3 for thousands, -2 for percent
-		Forms forms[[3]string]
+		Forms [][3]string
 	}
 }
 
@@ -35,7 +37,7 @@ type NumberFormat struct {
 	precision
 	layout
 	style, symbol, signDisplay, nan string
-	measure                         forms[string]
+	measure                         []string
 }
 
 // NewNumberFormat validates the options of an Intl.NumberFormat.
@@ -45,6 +47,7 @@ func NewNumberFormat(locale Locale, options Options) (*NumberFormat, error) {
 	f.note("locale", locale.tag)
 	f.note("numberingSystem", r.choice("numberingSystem", "latn"))
 	f.note("style", f.style)
+	f.signDisplay = r.choice("signDisplay", "auto", "always", "exceptZero", "negative", "never")
 	notation := r.choice("notation", "standard", "compact")
 	compact := notation == "compact"
 	family, variant, measure := data.Notations["decimal"], "standard", ""
@@ -62,7 +65,9 @@ func NewNumberFormat(locale Locale, options Options) (*NumberFormat, error) {
 		measure = unit + " " + display
 	case "currency":
 		code, display := readCurrency(r), r.choice("currencyDisplay", "symbol", "narrowSymbol", "code", "name")
-		variant = r.choice("currencySign", "standard", "accounting")
+		if sign := r.choice("currencySign", "standard", "accounting"); f.signDisplay != "never" {
+			variant = sign
+		}
 		f.note("currency", code)
 		f.note("currencyDisplay", display)
 		f.note("currencySign", variant)
@@ -92,7 +97,6 @@ func NewNumberFormat(locale Locale, options Options) (*NumberFormat, error) {
 	}
 	f.layout = data.Layouts[family.Layouts[variant]]
 	f.precision = readPrecision(r, minFraction, maxFraction, compact)
-	f.signDisplay = r.choice("signDisplay", "auto", "always", "exceptZero", "negative", "never")
 	f.noteDigits(&f.Settings)
 	f.note("useGrouping", f.readGrouping(r, compact))
 	f.note("notation", notation)
@@ -138,29 +142,28 @@ func (f *NumberFormat) readGrouping(r *reader, compact bool) any {
 // Parts formats a number, given as JavaScript prints it, or as "-0".
 func (f *NumberFormat) Parts(number string) ([]Part, error) {
 	var body []Part
-	var magnitude int
-	var one bool
-	d := parseDecimal(number)
+	d, templates, form := parseDecimal(number), f.Infinite, pluralOther
 	switch strings.TrimPrefix(number, "-") {
 	case "NaN":
 		body, d = []Part{{"nan", f.nan}}, decimal{}
 	case "Infinity":
 		body = []Part{{"infinity", "∞"}}
 	default:
+		var magnitude int
 		d, magnitude = f.scale(d)
+		if f.Scales[magnitude].Forms == nil {
+			return nil, errors.New(`compactDisplay: "long" is not supported in this locale; use short`)
+		}
 		whole, fraction := f.spell(d)
-		body, one = f.digits(whole, fraction), isOne(whole, fraction)
+		body, form = f.digits(whole, fraction), pluralOf(whole, fraction)
+		templates = f.Scales[magnitude].Forms[form]
 	}
-	templates := f.Scales[magnitude].Forms
-	if templates == nil {
-		return nil, errors.New(`compactDisplay: "long" is not supported in this locale; use short`)
-	}
-	parts := around(templates.pick(one)[f.sign(d)], body)
+	parts := around(templates[f.sign(d)], body)
 	if i := slices.Index(parts, Part{Type: "currency"}); i >= 0 {
 		parts[i].Value = f.symbol
 	}
 	if f.measure != nil {
-		parts = around(f.measure.pick(one), parts)
+		parts = around(f.measure[form], parts)
 	}
 	return parts, nil
 }

@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
-// Options gives the value of an option as a bool or a string, or nil if it is absent.
-type Options func(name string) any
+// Options gives the value of an option as text, and whether it is present.
+type Options func(name string) (string, bool)
+
+// NoOptions is the empty set of options.
+func NoOptions(string) (string, bool) { return "", false }
 
 // A Setting is an entry of resolvedOptions.
 type Setting struct {
@@ -47,14 +50,11 @@ func (r *reader) fail(err error) {
 }
 
 func (r *reader) text(name string) string {
-	value := r.get(name)
-	if value == nil {
-		return ""
-	}
-	if value == "" {
+	value, present := r.get(name)
+	if present && value == "" {
 		r.fail(fmt.Errorf("the option %s is empty", name))
 	}
-	return fmt.Sprint(value)
+	return value
 }
 
 // choice reads an option that must be one of the choices, of which the first is the default.

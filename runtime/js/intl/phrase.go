@@ -10,7 +10,7 @@ import (
 
 type phraseData struct {
 	Relative map[string]struct {
-		Past, Future forms[string]
+		Past, Future []string
 		Words        map[int]string
 	}
 	// Lists has what joins a pair, and then the start, middle and end of a longer list.
@@ -68,7 +68,7 @@ func NewRelativeFormat(locale Locale, options Options) (*RelativeFormat, error) 
 	f := &RelativeFormat{locale: locale, style: r.choice("style", "long", "short", "narrow"), numeric: r.choice("numeric", "always", "auto")}
 	f.Settings = Settings{{"locale", locale.tag}, {"style", f.style}, {"numeric", f.numeric}, {"numberingSystem", r.choice("numberingSystem", "latn")}}
 	var err error
-	f.number, err = NewNumberFormat(locale, func(string) any { return nil })
+	f.number, err = NewNumberFormat(locale, NoOptions)
 	return f, cmp.Or(r.err, err)
 }
 
@@ -92,7 +92,7 @@ func (f *RelativeFormat) Format(amount float64, unit string) (string, error) {
 		templates = phrase.Past
 	}
 	number, err := f.number.Parts(strconv.FormatFloat(math.Abs(amount), 'e', -1, 64))
-	return Join(around(templates.pick(Join(number) == "1"), number)), err
+	return Join(around(templates[pluralOf(Join(number), "")], number)), err
 }
 
 // PluralRules is an Intl.PluralRules.
@@ -127,7 +127,7 @@ func (p *PluralRules) Select(number float64) string {
 		return "other"
 	}
 	whole, fraction := p.spell(p.round(parseDecimal(strconv.FormatFloat(number, 'e', -1, 64))))
-	if !p.ordinal && isOne(whole, fraction) {
+	if !p.ordinal && pluralOf(whole, fraction) == pluralOne {
 		return "one"
 	}
 	if ending := ("0" + whole)[len(whole)-1:]; p.ordinal && ending[0] != '1' && strings.Trim(fraction, "0") == "" {
