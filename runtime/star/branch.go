@@ -45,10 +45,8 @@ func (r *run) newBranch(parent *branch) *branch {
 	if parent != nil {
 		b.depth = parent.depth + parent.thread.CallStackDepth()
 	}
-	b.thread = &starlark.Thread{
-		Print:      func(_ *starlark.Thread, text string) { r.host.Log(text) },
-		OnMaxSteps: b.poll,
-	}
+	b.thread = &starlark.Thread{OnMaxSteps: b.poll}
+	r.connect(b.thread)
 	b.thread.SetMaxExecutionSteps(1) // Polls at every call and every pass of a loop.
 	b.thread.SetLocal(branchKey, b)
 	return b
@@ -81,6 +79,7 @@ func (b *branch) position() script.Position {
 // waitUntil gives up the turn until ready holds. The script's own branch spends that time handling events.
 // It fails only when the run is interrupted or the branch is abandoned.
 func (b *branch) waitUntil(ready func() bool) error {
+	defer func() { b.run.active = b }()
 	for !ready() {
 		var alive bool
 		if b.parent == nil {
@@ -150,25 +149,32 @@ func (b *branch) call(call script.Call, args *starlark.Dict) (starlark.Value, er
 	return decode(reply.Value)
 }
 
-func sleep(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var given starlark.Value
-	if err := starlark.UnpackArgs("sleep", args, kwargs, "ms", &given); err != nil {
-		return nil, err
-	}
-	ms, ok := starlark.AsFloat(given)
-	if !ok || math.IsNaN(ms) {
-		return nil, fmt.Errorf("sleep: got %s, want a number of milliseconds", brief(given))
-	}
+// sleeper makes a sleep whose parameter counts this unit.
+func sleeper(parameter string, unit time.Duration) *starlark.Builtin {
+	return builtin("sleep", func(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		var given starlark.Value
+		if err := starlark.UnpackArgs("sleep", args, kwargs, parameter, &given); err != nil {
+			return nil, err
+		}
+		count, ok := starlark.AsFloat(given)
+		if !ok || math.IsNaN(count) {
+			return nil, fmt.Errorf("sleep: got %s, want a number of %s", brief(given), parameter)
+		}
+		return starlark.None, b.sleep(count * float64(unit))
+	})
+}
+
+func (b *branch) sleep(nanoseconds float64) error {
 	const century = 100 * 365 * 24 * time.Hour
 	rung := false
-	timer := time.AfterFunc(time.Duration(min(max(ms, 0)*float64(time.Millisecond), float64(century))), func() {
+	timer := time.AfterFunc(time.Duration(min(max(nanoseconds, 0), float64(century))), func() {
 		b.run.events.post(func() {
 			rung = true
 			b.wake()
 		})
 	})
 	defer timer.Stop()
-	return starlark.None, b.waitUntil(func() bool { return rung })
+	return b.waitUntil(func() bool { return rung })
 }
 
 // An eventQueue carries replies and alarms from any goroutine to the script's.

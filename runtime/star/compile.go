@@ -9,6 +9,8 @@ import (
 	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pysyntax"
+	"codemode/runtime/star/tree"
 	"codemode/typesgen/ident"
 )
 
@@ -33,14 +35,18 @@ type survey struct {
 	// functions holds the defs and lambdas that each name may stand for.
 	functions                 map[string][]syntax.Node
 	readsStructured, readsRaw bool
-	load                      *syntax.LoadStmt
 }
 
 func (r *run) compile() (*program, error) {
-	file, err := dialect.Parse("script", r.source.text, 0)
-	if err != nil {
+	var err error
+	if r.source, err = parse(r.req.Source); err != nil {
 		return nil, err
 	}
+	if err := r.checkImports(); err != nil {
+		return nil, err
+	}
+	file := r.source.File
+	enterMain(file)
 	p := &program{predeclared: starlark.StringDict{}, endsInCall: captureResult(file)}
 	// This first resolution takes any name for predeclared: it only tells bound names from free ones.
 	anyName := func(string) bool { return true }
@@ -53,9 +59,6 @@ func (r *run) compile() (*program, error) {
 		s.globals[global.First.Name] = true
 	}
 	syntax.Walk(file, s.visit)
-	if s.load != nil {
-		return nil, script.Errorf(script.Syntax, "load is not available").WithHint(importHint).At(r.source.position(s.load.Load))
-	}
 	if r.req.Language == script.Metatool || s.readsStructured && !s.readsRaw {
 		r.form = script.Flat
 	}
@@ -70,9 +73,14 @@ func (r *run) compile() (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Stmts = append(prelude, new(rewriter).block(file.Stmts)...)
+	w := &rewriter{operators: map[string]operatorKey{}}
+	file.Stmts = append(prelude, w.block(file.Stmts)...)
+	for name, key := range w.operators {
+		p.predeclared[name] = &operator{run: r, operatorKey: key}
+	}
+	p.predeclared[itemsName] = &lens{view: r.viewItems}
 	p.code, err = starlark.FileProgram(file, func(name string) bool {
-		if value, ok := intrinsics[name]; ok {
+		if value, ok := intrinsics()[name]; ok {
 			p.predeclared[name] = value
 		}
 		return p.predeclared.Has(name)
@@ -99,8 +107,6 @@ func (s *survey) visit(node syntax.Node) bool {
 		s.readsStructured = s.readsStructured || key == "structured"
 	case *syntax.DotExpr:
 		s.readsRaw = s.readsRaw || node.Name.Name == rawName
-	case *syntax.LoadStmt:
-		s.load = node
 	}
 	return true
 }
@@ -119,7 +125,7 @@ func (s *survey) unbound(e syntax.Expr) (*syntax.Ident, bool) {
 // predeclare gives a value to each free name, and returns the uses of those that have none.
 func (r *run) predeclare(p *program, s *survey) (undefined []*syntax.Ident, err error) {
 	for _, use := range s.free {
-		if s.globals[use.Name] || p.predeclared.Has(use.Name) || intrinsics.Has(use.Name) {
+		if s.globals[use.Name] || p.predeclared.Has(use.Name) || intrinsics().Has(use.Name) {
 			continue
 		}
 		value, err := r.lookup(use.Name)
@@ -161,13 +167,23 @@ func (r *run) check(p *program, s *survey, file *syntax.File, undefined []*synta
 // foreignNames gives the Starlark for the constants of JSON and JavaScript.
 var foreignNames = map[string]string{"null": "None", "undefined": "None", "true": "True", "false": "False"}
 
+// absentNames says what to use instead of a name that another language has.
+var absentNames = map[string]string{
+	"console": pysyntax.JavaScriptHint, "JSON": pysyntax.JavaScriptHint, "Math": pysyntax.JavaScriptHint, "Object": pysyntax.JavaScriptHint,
+	"open": "There are no files. Use a server's tools.", "input": "Inputs arrive in params.",
+	"exit": "Use return, which ends the script at the top level too.", "load": "Modules and servers are there without load.",
+}
+
 func (r *run) suggestName(name string, file *syntax.File) string {
 	if native, ok := foreignNames[name]; ok {
 		return "Did you mean " + native + "?"
 	}
+	if hint, ok := absentNames[name]; ok {
+		return hint
+	}
 	names := map[string]bool{}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if use, ok := node.(*syntax.Ident); ok && use.Binding != nil && !isFree(use) && use.Name != name {
+		if use, ok := node.(*syntax.Ident); ok && use.Binding != nil && !isFree(use) && use.Name != name && !pysyntax.Hidden(use.Name) {
 			names[use.Name] = true
 		}
 		return true
@@ -192,13 +208,13 @@ func (r *run) prelude(p *program, s *survey) ([]syntax.Stmt, error) {
 		if err != nil {
 			return nil, err
 		}
-		declare := assign(nameAt(name, nowhere), nameAt(name, nowhere))
+		declare := tree.Assign(tree.Name(name, nowhere), tree.Name(name, nowhere))
 		if value != nil {
 			p.predeclared[name] = value
 			prelude = append(prelude, declare)
 		} else if readEarly[name] {
-			declare.RHS = stringAt("", nowhere)
-			prelude = append(prelude, &syntax.IfStmt{Cond: stringAt("", nowhere), True: []syntax.Stmt{declare}})
+			declare.RHS = tree.String("", nowhere)
+			prelude = append(prelude, &syntax.IfStmt{Cond: tree.String("", nowhere), True: []syntax.Stmt{declare}})
 		}
 	}
 	return prelude, nil

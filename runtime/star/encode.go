@@ -74,7 +74,7 @@ func (e *encoder) value(value starlark.Value) error {
 		return e.text(time.Time(value).Format(time.RFC3339Nano))
 	case startime.Duration:
 		return e.text(value.String())
-	case *starlark.Dict:
+	case starlark.IterableMapping:
 		return e.object(value)
 	case *starlarkstruct.Struct:
 		var fields []field
@@ -170,12 +170,12 @@ func (e *encoder) array(items starlark.Iterable, mutable starlark.Value) error {
 	return nil
 }
 
-func (e *encoder) object(dict *starlark.Dict) error {
+func (e *encoder) object(dict starlark.IterableMapping) error {
 	if err := e.open('{', dict); err != nil {
 		return err
 	}
-	converted := map[string]bool{}
-	for key, value := range dict.Entries() {
+	var converted map[string]bool
+	for key, value := range starlark.Entries(dict) {
 		name, isString := starlark.AsString(key)
 		if !isString {
 			var err error
@@ -185,7 +185,10 @@ func (e *encoder) object(dict *starlark.Dict) error {
 		}
 		e.path[len(e.path)-1].key = name
 		if !isString {
-			if _, taken, _ := dict.Get(starlark.String(name)); taken || converted[name] {
+			if converted == nil {
+				converted = stringKeys(dict)
+			}
+			if converted[name] {
 				return fmt.Errorf("%s stands for two keys, since JSON keys are strings", e.where())
 			}
 			converted[name] = true
@@ -201,6 +204,17 @@ func (e *encoder) object(dict *starlark.Dict) error {
 	}
 	e.close('}')
 	return nil
+}
+
+// stringKeys does not ask a mapping for a key, which would make a defaultdict add it.
+func stringKeys(dict starlark.Iterable) map[string]bool {
+	names := map[string]bool{}
+	for key := range starlark.Elements(dict) {
+		if name, ok := starlark.AsString(key); ok {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 // keyName spells a key that is no string as its JSON.

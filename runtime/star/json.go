@@ -6,6 +6,8 @@ import (
 	starjson "go.starlark.net/lib/json"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
+
+	"codemode/runtime/star/pylib"
 )
 
 // jsonModule differs from the standard one in keeping the order of keys and accepting parsed values.
@@ -13,6 +15,8 @@ var jsonModule = &starlarkstruct.Module{Name: "json", Members: starlark.StringDi
 	"encode":        builtin("json.encode", jsonEncode),
 	"encode_indent": builtin("json.encode_indent", jsonEncodeIndent),
 	"decode":        builtin("json.decode", jsonDecode),
+	"loads":         builtin("json.loads", jsonDecode),
+	"dumps":         starlark.NewBuiltin("json.dumps", pylib.Dumps),
 	"indent":        builtin("json.indent", jsonIndent),
 }}
 

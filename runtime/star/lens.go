@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 	"codemode/typesgen/ident"
 )
 
@@ -33,20 +34,20 @@ func viewFields(x starlark.Value) starlark.Value {
 	if dict, ok := x.(*starlark.Dict); ok {
 		return dictFields{dict}
 	}
-	return x
+	if _, settable := x.(starlark.HasSetField); settable {
+		return x
+	}
+	return methods{x}
 }
 
-func viewMethods(x starlark.Value) starlark.Value {
-	if dict, ok := x.(*starlark.Dict); ok {
-		return dictMethods{dict}
-	}
-	return x
-}
+func viewMethods(x starlark.Value) starlark.Value { return methods{x} }
 
 func viewKeys(x starlark.Value) starlark.Value {
 	switch x := x.(type) {
 	case *starlark.Dict:
 		return dictFields{x}
+	case starlark.String, starlark.Bytes:
+		return codePoints{x}
 	case *server:
 		return byName{x, x.tool}
 	case serverSet:
@@ -72,7 +73,7 @@ func (d dictFields) Attr(name string) (starlark.Value, error) {
 	}
 	// A method is passed on as in key=d.get. These three are far more often meant as data.
 	if name != "items" && name != "keys" && name != "values" {
-		if method, _ := d.Dict.Attr(name); method != nil {
+		if method, _ := (methods{d.Dict}).Attr(name); method != nil {
 			return method, nil
 		}
 	}
@@ -86,18 +87,42 @@ func (d dictFields) SetField(name string, value starlark.Value) error {
 	return d.SetKey(starlark.String(name), value)
 }
 
-// dictMethods is a dict whose attribute is about to be called: a method, or else a function under that key.
-type dictMethods struct{ *starlark.Dict }
+// methods gives a value Python's methods before its own. For a dict, a function under that key comes last.
+type methods struct{ starlark.Value }
 
-func (d dictMethods) Attr(name string) (starlark.Value, error) {
-	if method, _ := d.Dict.Attr(name); method != nil {
+func (m methods) Attr(name string) (starlark.Value, error) {
+	if method := pylib.Method(m.Value, name); method != nil {
 		return method, nil
 	}
-	value, _, err := d.Get(starlark.String(name))
-	if value == starlark.None {
-		return nil, err
+	switch x := m.Value.(type) {
+	case *starlark.Dict:
+		if method, _ := x.Attr(name); method != nil {
+			return method, nil
+		}
+		value, _, err := x.Get(starlark.String(name))
+		if value == starlark.None {
+			return nil, err
+		}
+		return value, err
+	case starlark.HasAttrs:
+		return x.Attr(name)
 	}
-	return value, err
+	return nil, nil
+}
+
+func (m methods) AttrNames() []string {
+	if x, ok := m.Value.(starlark.HasAttrs); ok {
+		return x.AttrNames()
+	}
+	return nil
+}
+
+// codePoints indexes text as Python does.
+type codePoints struct{ starlark.Value }
+
+func (c codePoints) Get(i starlark.Value) (starlark.Value, bool, error) {
+	item, err := pylib.Index(nil, c.Value, i)
+	return item, true, err
 }
 
 // byName indexes a value for which every string names something.

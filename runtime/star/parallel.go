@@ -63,9 +63,9 @@ func (b *branch) fork(functions []starlark.Value) ([]starlark.Value, error) {
 	for i := 0; i < len(functions) && failure == nil; i++ {
 		child := b.run.newBranch(b)
 		resume, stop := iter.Pull(func(yield func(struct{}) bool) {
-			child.yield = yield
+			child.yield, b.run.active = yield, child
 			var err error
-			if values[i], err = starlark.Call(child.thread, functions[i], nil, nil); err != nil && failure == nil {
+			if values[i], err = child.guardedCall(functions[i], nil, nil); err != nil && failure == nil {
 				failure = b.run.diagnose(err)
 			}
 			running--
@@ -91,7 +91,7 @@ func attempt(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.
 	if !ok {
 		return nil, notAFunction("attempt: the first argument", first(args), "attempt(lambda: server.tool(id=x))")
 	}
-	value, err := starlark.Call(b.thread, function, args[1:], kwargs)
+	value, err := b.guardedCall(function, args[1:], kwargs)
 	if err == nil {
 		return outcome(value, starlark.None), nil
 	}

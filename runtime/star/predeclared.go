@@ -3,51 +3,76 @@ package star
 import (
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
-	"go.starlark.net/lib/math"
-	"go.starlark.net/lib/time"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
+	"codemode/runtime/star/pysyntax"
 	"codemode/typesgen/ident"
 )
 
 // The names that only rewritten code can spell.
 const (
-	returnName     = "$return"
-	lastName       = "$last"
-	loopName       = "$loop"
-	makerName      = "$maker"
-	fieldsName     = "$fields"
-	methodsName    = "$methods"
-	keysName       = "$keys"
-	extendedSuffix = "+"
+	returnName   = "$return"
+	lastName     = "$last"
+	loopName     = "$loop"
+	makerName    = "$maker"
+	fieldsName   = "$fields"
+	methodsName  = "$methods"
+	keysName     = "$keys"
+	itemsName    = "$items"
+	iterableName = "$iterable"
+	sliceName    = "$slice"
 )
 
-// intrinsics are the values that rewritten code relies on.
-var intrinsics = starlark.StringDict{
-	returnName:                   builtin("return", recordReturn),
-	lastName:                     builtin("last", recordLast),
-	loopName:                     starlark.True,
-	fieldsName:                   &lens{view: viewFields},
-	fieldsName + extendedSuffix:  &lens{view: extend(viewFields)},
-	methodsName:                  &lens{view: viewMethods},
-	methodsName + extendedSuffix: &lens{view: extend(viewMethods)},
-	keysName:                     &lens{view: viewKeys},
-}
+const mainModule = "__main__"
+
+// intrinsics returns the values that rewritten code relies on, apart from those that belong to one run.
+var intrinsics = sync.OnceValue(func() starlark.StringDict {
+	return starlark.StringDict{
+		returnName:         builtin("return", recordReturn),
+		lastName:           builtin("last", recordLast),
+		loopName:           starlark.True,
+		fieldsName:         &lens{view: viewFields},
+		methodsName:        &lens{view: viewMethods},
+		keysName:           &lens{view: viewKeys},
+		iterableName:       &lens{view: pylib.Iterable},
+		sliceName:          form(sliceOf),
+		pysyntax.Cell:      form(newCell),
+		pysyntax.Store:     form(store),
+		pysyntax.Concat:    form(concat),
+		pysyntax.Field:     form(formatField),
+		pysyntax.Is:        form(identical),
+		pysyntax.List:      form(joinLists),
+		pysyntax.Tuple:     form(toTuple),
+		pysyntax.Set:       builtin("set", toSet),
+		pysyntax.Dict:      form(mergeDicts),
+		pysyntax.Keywords:  form(mergeKeywords),
+		pysyntax.Unpack:    form(unpack),
+		pysyntax.Span:      form(newSpan),
+		pysyntax.Delete:    builtin("del", deleteItem),
+		pysyntax.Raise:     form(raise),
+		pysyntax.Import:    builtin("import", importModule),
+		pysyntax.Generator: builtin("generator", newGenerator),
+		pysyntax.Skip:      skipped,
+	}
+})
 
 // library holds the names that are the same in every run. They hide those of [starlark.Universe].
 var library = starlark.StringDict{
 	"attempt":  builtin("attempt", attempt),
 	"parallel": builtin("parallel", parallel),
-	"sleep":    builtin("sleep", sleep),
+	"sleep":    sleeper("ms", time.Millisecond),
+	"print":    builtin("print", printLine),
+	"__name__": starlark.String(mainModule),
 	"dir":      builtin("dir", dir),
 	"getattr":  builtin("getattr", getattr),
 	"hasattr":  builtin("hasattr", hasattr),
 	"json":     jsonModule,
-	"math":     math.Module,
-	"time":     time.Module,
 }
 
 // builtin makes a function that knows which branch calls it.
@@ -68,12 +93,9 @@ func (r *run) lookup(name string) (starlark.Value, error) {
 	case "servers":
 		return serverSet{run: r}, nil
 	}
-	value := library[name]
-	if value == nil {
-		value = starlark.Universe[name]
-	}
-	if value == nil {
-		value = hostBuiltin(name)
+	value := standard(name)
+	if _, isFunction := value.(starlark.Callable); isFunction && !library.Has(name) && !starlark.Universe.Has(name) && r.req.NamesServer(name) {
+		value = nil
 	}
 	module, isModule := value.(*starlarkstruct.Module)
 	switch {
@@ -85,9 +107,22 @@ func (r *run) lookup(name string) (starlark.Value, error) {
 	return value, nil
 }
 
+// standard returns the value that a name has in every run, or nil.
+func standard(name string) starlark.Value {
+	if name == "time" {
+		return timeModule()
+	}
+	for _, value := range []starlark.Value{library[name], pylib.Builtin(name), starlark.Universe[name], pylib.Module(name)} {
+		if value != nil {
+			return value
+		}
+	}
+	return hostBuiltin(name)
+}
+
 // predeclaredNames lists the names that lookup knows.
 func (r *run) predeclaredNames() []string {
-	names := slices.Concat([]string{"params", "servers"}, library.Keys(), starlark.Universe.Keys())
+	names := slices.Concat([]string{"params", "servers", "time"}, library.Keys(), pylib.BuiltinNames(), pylib.ModuleNames(), starlark.Universe.Keys())
 	for _, b := range script.Builtins {
 		head, _, _ := strings.Cut(string(b.Name), ".")
 		names = append(names, ident.Snake(head))

@@ -2,6 +2,7 @@ package star
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -9,6 +10,8 @@ import (
 	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pysyntax"
+	"codemode/runtime/star/tree"
 )
 
 // errReturned unwinds the script after a top-level return.
@@ -23,18 +26,53 @@ func captureResult(file *syntax.File) (endsInCall bool) {
 				_, plain := call.Fn.(*syntax.Ident)
 				endsInCall = !plain
 			}
-			last.X = callAt(nameAt(lastName, syntax.Start(last)), last.X)
+			last.X = tree.Call(lastName, syntax.Start(last), last.X)
 		}
 	}
 	captureReturns(file.Stmts)
 	return endsInCall
 }
 
+// enterMain makes the body of a final if __name__ == "__main__" the end of the script,
+// and calls a main that nothing mentions, so that either gives the script its value.
+func enterMain(file *syntax.File) {
+	if n := len(file.Stmts); n > 0 {
+		if guard, ok := file.Stmts[n-1].(*syntax.IfStmt); ok && isMainGuard(guard.Cond) {
+			file.Stmts = append(file.Stmts[:n-1], guard.True...)
+		}
+	}
+	var main *syntax.DefStmt
+	for _, stmt := range file.Stmts {
+		if def, ok := stmt.(*syntax.DefStmt); ok && def.Name.Name == "main" {
+			main = def
+		}
+	}
+	if main == nil || mentions(file, "main") > 1 {
+		return
+	}
+	call := tree.Call("main", main.Name.NamePos)
+	if len(main.Params) == 1 && tree.IsName(main.Params[0], "params") {
+		call.Args = tree.Names([]string{"params"}, call.Lparen)
+	}
+	if _, hasValue := file.Stmts[len(file.Stmts)-1].(*syntax.ExprStmt); !hasValue {
+		file.Stmts = append(file.Stmts, &syntax.ExprStmt{X: call})
+	}
+}
+
+func isMainGuard(cond syntax.Expr) bool {
+	test, ok := cond.(*syntax.BinaryExpr)
+	if !ok || test.Op != syntax.EQL || !tree.IsName(test.X, "__name__") {
+		return false
+	}
+	name, _ := stringLiteral(test.Y)
+	return name == mainModule
+}
+
 func captureReturns(block []syntax.Stmt) {
 	for i, stmt := range block {
 		switch stmt := stmt.(type) {
 		case *syntax.ReturnStmt:
-			call := callAt(nameAt(returnName, stmt.Return))
+			call := tree.Call(returnName, stmt.Return)
 			if stmt.Result != nil {
 				call.Args = []syntax.Expr{stmt.Result}
 			}
@@ -65,6 +103,11 @@ func recordLast(b *branch, args starlark.Tuple, _ []starlark.Tuple) (starlark.Va
 
 // result picks the script's value: what it returned, else result, else its last expression, else its globals.
 func (r *run) result(p *program, globals starlark.StringDict) (script.Result, error) {
+	for name, value := range globals {
+		if shared, ok := value.(*cell); ok {
+			globals[name] = shared.value
+		}
+	}
 	e := encoder{root: "result", lossy: true}
 	value := r.last
 	switch named := globals["result"]; {
@@ -79,6 +122,9 @@ func (r *run) result(p *program, globals starlark.StringDict) (script.Result, er
 		}
 	case value == nil:
 		value = p.dataGlobals(globals)
+		if slices.ContainsFunc(p.globals, func(name string) bool { return globals[name] != nil && globals[name].Type() == "function" }) && value == starlark.None {
+			e.warnings = []string{"the script has no value; end it with a call of the function that gives one"}
+		}
 	}
 	encoded, err := e.encode(value)
 	if err != nil {
@@ -94,7 +140,7 @@ func (p *program) dataGlobals(globals starlark.StringDict) starlark.Value {
 		switch value := globals[name].(type) {
 		case nil, starlark.Callable, *starlarkstruct.Module, *server, serverSet:
 		default:
-			if !strings.HasPrefix(name, "_") {
+			if !strings.HasPrefix(name, "_") && !pysyntax.Hidden(name) {
 				fields = append(fields, field{name, value})
 			}
 		}

@@ -4,12 +4,19 @@ import (
 	"maps"
 
 	"go.starlark.net/syntax"
+
+	"codemode/runtime/star/pysyntax"
+	"codemode/runtime/star/tree"
 )
 
 // A rewriter turns the dialect's tree into plain Starlark that uses the [intrinsics].
 type rewriter struct {
 	iteration iteration
+	// operators collects those that the rewritten code uses.
+	operators map[string]operatorKey
 }
+
+func (w *rewriter) within(it iteration) *rewriter { return &rewriter{it, w.operators} }
 
 func (w *rewriter) block(stmts []syntax.Stmt) []syntax.Stmt {
 	var rewritten []syntax.Stmt // The tree spells an absent else as nil.
@@ -41,24 +48,30 @@ func (w *rewriter) stmt(stmt syntax.Stmt) {
 		}
 		stmt.LHS = w.expr(stmt.LHS)
 		w.iteration.assigned(stmt)
+		if stmt.Op != syntax.EQ && !evident(augmented(stmt.Op), stmt.RHS) {
+			stmt.RHS = w.operand(operatorKey{augmented(stmt.Op), true}, stmt.RHS, stmt.OpPos)
+			stmt.Op = carrier - syntax.PLUS + syntax.PLUS_EQ
+		} else if tree.Items(stmt.LHS) != nil && tree.Items(stmt.RHS) == nil {
+			stmt.RHS = through(iterableName, stmt.RHS, stmt.OpPos)
+		}
 	case *syntax.IfStmt:
 		stmt.Cond = w.expr(stmt.Cond)
-		other := rewriter{w.iteration.fork()}
+		other := w.within(w.iteration.fork())
 		stmt.True, stmt.False = w.block(stmt.True), other.block(stmt.False)
 		if leaves(stmt.True) {
-			*w = other
+			*w = *other
 		} else if !leaves(stmt.False) {
 			maps.DeleteFunc(w.iteration.own, func(name string, _ syntax.Position) bool { return !other.iteration.owns(name) })
 		}
 	case *syntax.ForStmt:
-		stmt.X, stmt.Vars = w.expr(stmt.X), w.expr(stmt.Vars)
-		body := rewriter{w.iteration.enter(stmt.Body)}
+		stmt.X, stmt.Vars = through(itemsName, w.expr(stmt.X), stmt.For), w.expr(stmt.Vars)
+		body := w.within(w.iteration.enter(stmt.Body))
 		body.iteration.bind(stmt.Vars)
 		stmt.Body = body.block(stmt.Body)
 	case *syntax.WhileStmt:
 		// Reading a name gives even "while True: pass" a position for an interrupt to report.
-		stmt.Cond = &syntax.BinaryExpr{X: nameAt(loopName, stmt.While), Op: syntax.AND, OpPos: stmt.While, Y: w.expr(stmt.Cond)}
-		body := rewriter{w.iteration.enter(stmt.Body)}
+		stmt.Cond = &syntax.BinaryExpr{X: tree.Name(loopName, stmt.While), Op: syntax.AND, OpPos: stmt.While, Y: w.expr(stmt.Cond)}
+		body := w.within(w.iteration.enter(stmt.Body))
 		stmt.Body = body.block(stmt.Body)
 	}
 }
@@ -86,31 +99,68 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 		w.comprehension(e)
 		return e
 	}
-	mapOperands(e, w.expr)
+	tree.MapOperands(e, w.expr)
 	switch e := e.(type) {
 	case *syntax.DotExpr:
-		e.X = through(attributeLens(e.Name.Name, fieldsName), e.X, e.Dot)
+		if e.Name.Name != pysyntax.Contents {
+			e.X = through(fieldsName, e.X, e.Dot)
+		}
 	case *syntax.IndexExpr:
 		e.X = through(keysName, e.X, e.Lbrack)
+	case *syntax.SliceExpr:
+		return tree.SliceCall(sliceName, e)
+	case *syntax.UnaryExpr:
+		if e.Op == syntax.STAR {
+			e.X = through(iterableName, e.X, e.OpPos)
+		}
+	case *syntax.BinaryExpr:
+		if e.Op != syntax.EQ && e.Op != syntax.AND && e.Op != syntax.OR && !evident(e.Op, e.Y) {
+			e.Op, e.Y = carrier, w.operand(operatorKey{token: e.Op}, e.Y, e.OpPos)
+		}
 	case *syntax.CallExpr:
-		if method, ok := e.Fn.(*syntax.DotExpr); ok {
-			method.X = through(attributeLens(method.Name.Name, methodsName), method.X.(*syntax.IndexExpr).Y, method.Dot)
+		if method, ok := e.Fn.(*syntax.DotExpr); ok && method.Name.Name != pysyntax.Contents {
+			method.X = through(methodsName, method.X.(*syntax.IndexExpr).Y, method.Dot)
 		}
 	}
 	return e
 }
 
+// augmented returns the operator of an augmented assignment.
+func augmented(op syntax.Token) syntax.Token {
+	if op == syntax.STARSTAR {
+		return op
+	}
+	return op - syntax.PLUS_EQ + syntax.PLUS
+}
+
+// evident reports whether the right operand shows that Starlark's operator gives Python's answer, or else fails.
+func evident(op syntax.Token, right syntax.Expr) bool {
+	literal, ok := right.(*syntax.Literal)
+	switch op {
+	case syntax.EQL, syntax.NEQ:
+		return tree.IsName(right, "None")
+	case syntax.PLUS, syntax.MINUS, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+		return ok && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT)
+	}
+	return false
+}
+
+func (w *rewriter) operand(key operatorKey, right syntax.Expr, pos syntax.Position) syntax.Expr {
+	w.operators[key.name()] = key
+	return through(key.name(), right, pos)
+}
+
 // through is the expression lens[x].
 func through(lens string, x syntax.Expr, pos syntax.Position) syntax.Expr {
-	return &syntax.IndexExpr{X: nameAt(lens, pos), Lbrack: pos, Y: x, Rbrack: pos}
+	return &syntax.IndexExpr{X: tree.Name(lens, pos), Lbrack: pos, Y: x, Rbrack: pos}
 }
 
 func (w *rewriter) comprehension(e *syntax.Comprehension) {
-	inner := rewriter{w.iteration.enter(nil)}
+	inner := w.within(w.iteration.enter(nil))
 	for _, clause := range e.Clauses {
 		switch clause := clause.(type) {
 		case *syntax.ForClause:
-			clause.X, clause.Vars = inner.expr(clause.X), inner.expr(clause.Vars)
+			clause.X, clause.Vars = through(itemsName, inner.expr(clause.X), clause.For), inner.expr(clause.Vars)
 			inner.iteration.bind(clause.Vars)
 		case *syntax.IfClause:
 			clause.Cond = inner.expr(clause.Cond)
@@ -121,19 +171,19 @@ func (w *rewriter) comprehension(e *syntax.Comprehension) {
 
 func (w *rewriter) defaults(params []syntax.Expr) {
 	for _, param := range params {
-		mapOperands(param, w.expr)
+		tree.MapOperands(param, w.expr)
 	}
 }
 
 // lambda rewrites a lambda that keeps the present values of some variables, as (lambda x: lambda: …)(x).
 func (w *rewriter) lambda(e *syntax.LambdaExpr, kept []string) syntax.Expr {
 	w.defaults(e.Params)
-	e.Body = new(rewriter).expr(e.Body)
+	e.Body = w.within(iteration{}).expr(e.Body)
 	if len(kept) == 0 {
 		return e
 	}
-	maker := &syntax.LambdaExpr{Lambda: e.Lambda, Params: namesAt(kept, e.Lambda), Body: e}
-	return &syntax.CallExpr{Fn: maker, Args: namesAt(kept, e.Lambda), Lparen: e.Lambda, Rparen: e.Lambda}
+	maker := tree.Lambda(e.Lambda, e, kept...)
+	return &syntax.CallExpr{Fn: maker, Args: tree.Names(kept, e.Lambda), Lparen: e.Lambda, Rparen: e.Lambda}
 }
 
 // def does for a def what lambda does for a lambda.
@@ -142,20 +192,12 @@ func (w *rewriter) def(def *syntax.DefStmt) []syntax.Stmt {
 	delete(w.iteration.own, name)
 	kept := w.iteration.settled(def)
 	w.defaults(def.Params)
-	def.Body = new(rewriter).block(def.Body)
+	def.Body = w.within(iteration{}).block(def.Body)
 	w.iteration.bind(def.Name)
 	if len(kept) == 0 {
 		return []syntax.Stmt{def}
 	}
-	maker := &syntax.DefStmt{Def: pos, Name: nameAt(makerName, pos), Params: namesAt(kept, pos),
-		Body: []syntax.Stmt{def, &syntax.ReturnStmt{Return: pos, Result: nameAt(name, pos)}}}
-	return []syntax.Stmt{maker, assign(nameAt(name, pos), callAt(nameAt(makerName, pos), namesAt(kept, pos)...))}
-}
-
-func namesAt(names []string, pos syntax.Position) []syntax.Expr {
-	list := make([]syntax.Expr, len(names))
-	for i, name := range names {
-		list[i] = nameAt(name, pos)
-	}
-	return list
+	maker := &syntax.DefStmt{Def: pos, Name: tree.Name(makerName, pos), Params: tree.Names(kept, pos),
+		Body: []syntax.Stmt{def, &syntax.ReturnStmt{Return: pos, Result: tree.Name(name, pos)}}}
+	return []syntax.Stmt{maker, tree.Assign(tree.Name(name, pos), tree.Call(makerName, pos, tree.Names(kept, pos)...))}
 }

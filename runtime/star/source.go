@@ -3,39 +3,26 @@ package star
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pysyntax"
 )
 
-// A source is the text that the parser reads, and the way back to what the author wrote.
-type source struct {
-	text string
+// A source is a parsed script, and the way back to what the author wrote.
+type source struct{ *pysyntax.Script }
+
+func parse(written string) (source, error) {
+	parsed, err := pysyntax.Parse(dialect, stripFence(strings.TrimPrefix(written, "\ufeff")))
+	return source{parsed}, err
 }
 
-// prepare makes every change to a script that comes before parsing.
-func prepare(written string) source {
-	return source{text: stripFence(strings.TrimPrefix(written, "\ufeff"))}
-}
+// position maps a place in the tree to the author's.
+func (s source) position(pos syntax.Position) script.Position { return positionOf(s.Place(pos)) }
 
-// position maps a place in the prepared text to the author's. No step of prepare moves any code.
-func (source) position(pos syntax.Position) script.Position {
-	return script.Position{Line: int(pos.Line), Column: int(pos.Col)}
-}
-
-// endOfLine is the place just after the last character of a line.
-func (s source) endOfLine(number int32) syntax.Position {
-	pos := syntax.Position{Line: 0, Col: 1}
-	for line := range strings.Lines(s.text) {
-		pos.Line++
-		pos.Col = int32(utf8.RuneCountInString(strings.TrimRight(line, "\r\n"))) + 1
-		if pos.Line == number {
-			break
-		}
-	}
-	return pos
+func positionOf(place pysyntax.Place) script.Position {
+	return script.Position{Line: place.Line, Column: place.Column}
 }
 
 // stripFence removes a Markdown code fence, and keeps its lines so that the others keep their numbers.

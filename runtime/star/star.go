@@ -1,8 +1,9 @@
 // Package star runs Starlark scripts.
 //
-// A script is prepared as text (source.go), parsed and surveyed (compile.go, sites.go), rewritten (rewrite.go)
+// A script is parsed (source.go, package pysyntax), surveyed (compile.go, sites.go), rewritten (rewrite.go)
 // and run with only the names that it uses (predeclared.go). Values stay the interpreter's own,
-// so whatever the dialect adds to them is reached through the rewritten tree (lens.go).
+// so whatever the dialect adds to them is reached through the rewritten tree (lens.go, operators.go).
+// Python's built-ins, methods and modules come from package pylib.
 package star
 
 import (
@@ -28,6 +29,8 @@ type run struct {
 	// form is how a call without .raw gives its result.
 	form   script.Form
 	events eventQueue
+	// active is the branch whose turn it is.
+	active *branch
 	// fatal is a failure that the script cannot catch.
 	fatal *script.Diagnostic
 	// returned and last are the values of a top-level return and of the final expression, once reached.
@@ -41,7 +44,7 @@ func (Executor) Execute(ctx context.Context, req script.Request, host script.Hos
 			result, err = script.Result{}, script.Errorf(script.ScriptError, "the interpreter failed: %v", cause)
 		}
 	}()
-	r := &run{ctx: ctx, req: req, host: host, source: prepare(req.Source)}
+	r := &run{ctx: ctx, req: req, host: host}
 	r.events.posted = make(chan struct{}, 1)
 	p, err := r.compile()
 	if err != nil {
@@ -50,14 +53,19 @@ func (Executor) Execute(ctx context.Context, req script.Request, host script.Hos
 	if req.CheckOnly {
 		return script.Result{Value: []byte("null")}, nil
 	}
-	globals, err := p.code.Init(r.newBranch(nil).thread, p.predeclared)
+	r.active = r.newBranch(nil)
+	globals, err := guard(func() (starlark.StringDict, error) { return p.code.Init(r.active.thread, p.predeclared) })
 	if r.fatal != nil {
 		return script.Result{}, r.fatal
 	}
 	if err != nil && !errors.Is(err, errReturned) {
 		return script.Result{}, r.diagnose(err)
 	}
-	return r.result(p, globals)
+	// A generator in the value runs as it is encoded.
+	if result, err = guard(func() (script.Result, error) { return r.result(p, globals) }); err != nil {
+		return script.Result{}, r.diagnose(err)
+	}
+	return result, nil
 }
 
 // halted returns the reason why the script may not go on, if there is one.

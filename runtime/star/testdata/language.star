@@ -37,7 +37,7 @@ y = 2
 try: ### attempt
     pass
 ---
-load("a", "b") ### load is not available
+load("a", "b") ### without load
 ---
 total = 1
 totl ### Did you mean total?

@@ -1,0 +1,93 @@
+package star
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	startime "go.starlark.net/lib/time"
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+
+	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
+)
+
+// now is the source of every clock reading that a script sees.
+func (r *run) now() time.Time { return time.Now() }
+
+// random is the source of every random value that a script sees.
+func (r *run) random() uint64 { return rand.Uint64() }
+
+type randomSource func() uint64
+
+func (next randomSource) Uint64() uint64 { return next() }
+
+// connect gives a thread the run's clock and randomness.
+func (r *run) connect(thread *starlark.Thread) {
+	startime.SetNow(thread, func() (time.Time, error) { return r.now(), nil })
+	thread.SetLocal(pylib.NowKey, r.now)
+	thread.SetLocal(pylib.RandomKey, rand.New(randomSource(r.random)))
+}
+
+// timeModule is Starlark's, with the everyday functions of Python's.
+var timeModule = sync.OnceValue(func() starlark.Value {
+	members := maps.Clone(startime.Module.Members)
+	seconds := func(name string) *starlark.Builtin {
+		return builtin(name, func(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			if name == "time" && len(args)+len(kwargs) > 0 {
+				return starlark.Call(b.thread, startime.Module.Members[name], args, kwargs)
+			}
+			return starlark.Float(b.run.now().UnixMicro()) / 1e6, starlark.UnpackPositionalArgs(name, args, kwargs, 0)
+		})
+	}
+	for _, name := range []string{"time", "monotonic", "perf_counter"} {
+		members[name] = seconds(name)
+	}
+	members["time_ns"] = builtin("time_ns", func(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return starlark.MakeInt64(b.run.now().UnixNano()), starlark.UnpackPositionalArgs("time_ns", args, kwargs, 0)
+	})
+	members["sleep"] = sleeper("seconds", time.Second)
+	return &starlarkstruct.Module{Name: "time", Members: members}
+})
+
+func importModule(b *branch, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return b.run.lookup(pylib.Str(args[0]))
+}
+
+// checkImports refuses the import of anything but a module or a server.
+func (r *run) checkImports() error {
+	for _, literal := range r.source.Imports {
+		name := literal.Value.(string)
+		value, err := r.lookup(name)
+		if err != nil {
+			return err
+		}
+		switch value.(type) {
+		case *starlarkstruct.Module, *server:
+			continue
+		}
+		known := slices.Sorted(slices.Values(append(pylib.ModuleNames(), "json", "time")))
+		return script.Errorf(script.Syntax, "there is no module %s", name).At(r.source.position(literal.TokenPos)).
+			WithHint(fmt.Sprintf("The modules are %s. Files, processes and the network are reached through servers' tools.", strings.Join(known, ", ")))
+	}
+	return nil
+}
+
+// printLine logs one entry, whatever its end.
+func printLine(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	separator, end, flush := " ", "\n", false
+	if err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "flush?", &flush); err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = pylib.Str(arg)
+	}
+	b.run.host.Log(strings.TrimSuffix(strings.Join(texts, separator)+end, "\n"))
+	return starlark.None, nil
+}
