@@ -74,7 +74,7 @@ func (r *run) compile() (*program, error) {
 		return nil, err
 	}
 	w := &rewriter{operators: map[string]operatorKey{}}
-	file.Stmts = append(prelude, w.block(file.Stmts)...)
+	file.Stmts = slices.Concat(prelude, w.block(file.Stmts))
 	for name, key := range w.operators {
 		p.predeclared[name] = &operator{run: r, operatorKey: key}
 	}

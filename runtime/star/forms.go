@@ -128,7 +128,7 @@ func unpack(args starlark.Tuple) (starlark.Value, error) {
 	if end < before {
 		return nil, fmt.Errorf("too few values to unpack (got %d, want at least %d)", len(items), before+after)
 	}
-	return starlark.Tuple(slices.Concat(items[:before], starlark.Tuple{starlark.NewList(items[before:end:end])}, items[end:])), nil
+	return slices.Concat(items[:before], starlark.Tuple{starlark.NewList(items[before:end:end])}, items[end:]), nil
 }
 
 func deleteItem(b *branch, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {

@@ -42,6 +42,16 @@ func viewFields(x starlark.Value) starlark.Value {
 
 func viewMethods(x starlark.Value) starlark.Value { return methods{x} }
 
+func viewNumber(x starlark.Value) starlark.Value {
+	switch x {
+	case starlark.True:
+		return starlark.MakeInt(1)
+	case starlark.False:
+		return starlark.MakeInt(0)
+	}
+	return x
+}
+
 func viewKeys(x starlark.Value) starlark.Value {
 	switch x := x.(type) {
 	case *starlark.Dict:

@@ -78,10 +78,10 @@ func plainOperands(op syntax.Token, x, y starlark.Value) bool {
 // update changes a list, a dict or a set itself, as an augmented assignment does.
 func (o *operator) update(x, y starlark.Value) (starlark.Value, error) {
 	thread, method := o.run.active.thread, ""
-	switch x.(type) {
+	switch x := x.(type) {
 	case *starlark.List:
 		if o.token == syntax.PLUS {
-			return x, extendList(x.(*starlark.List), y)
+			return x, extendList(x, y)
 		}
 	case *starlark.Dict:
 		if o.token == syntax.PIPE {

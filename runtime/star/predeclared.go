@@ -26,6 +26,7 @@ const (
 	keysName     = "$keys"
 	itemsName    = "$items"
 	iterableName = "$iterable"
+	numberName   = "$number"
 	sliceName    = "$slice"
 )
 
@@ -41,6 +42,7 @@ var intrinsics = sync.OnceValue(func() starlark.StringDict {
 		methodsName:        &lens{view: viewMethods},
 		keysName:           &lens{view: viewKeys},
 		iterableName:       &lens{view: pylib.Iterable},
+		numberName:         &lens{view: viewNumber},
 		sliceName:          form(sliceOf),
 		pysyntax.Cell:      form(newCell),
 		pysyntax.Store:     form(store),

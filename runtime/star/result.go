@@ -34,7 +34,7 @@ func captureResult(file *syntax.File) (endsInCall bool) {
 }
 
 // enterMain makes the body of a final if __name__ == "__main__" the end of the script,
-// and calls a main that nothing mentions, so that either gives the script its value.
+// so that it gives the script its value. A script with no value of its own calls a main that nothing mentions.
 func enterMain(file *syntax.File) {
 	if n := len(file.Stmts); n > 0 {
 		if guard, ok := file.Stmts[n-1].(*syntax.IfStmt); ok && isMainGuard(guard.Cond) {
@@ -43,8 +43,15 @@ func enterMain(file *syntax.File) {
 	}
 	var main *syntax.DefStmt
 	for _, stmt := range file.Stmts {
-		if def, ok := stmt.(*syntax.DefStmt); ok && def.Name.Name == "main" {
-			main = def
+		switch stmt := stmt.(type) {
+		case *syntax.DefStmt:
+			if stmt.Name.Name == "main" {
+				main = stmt
+			}
+		case *syntax.AssignStmt:
+			if tree.IsName(stmt.LHS, "result") {
+				return
+			}
 		}
 	}
 	if main == nil || mentions(file, "main") > 1 {

@@ -48,7 +48,7 @@ func (w *rewriter) stmt(stmt syntax.Stmt) {
 		}
 		stmt.LHS = w.expr(stmt.LHS)
 		w.iteration.assigned(stmt)
-		if stmt.Op != syntax.EQ && !evident(augmented(stmt.Op), stmt.RHS) {
+		if stmt.Op != syntax.EQ {
 			stmt.RHS = w.operand(operatorKey{augmented(stmt.Op), true}, stmt.RHS, stmt.OpPos)
 			stmt.Op = carrier - syntax.PLUS + syntax.PLUS_EQ
 		} else if tree.Items(stmt.LHS) != nil && tree.Items(stmt.RHS) == nil {
@@ -112,9 +112,11 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 	case *syntax.UnaryExpr:
 		if e.Op == syntax.STAR {
 			e.X = through(iterableName, e.X, e.OpPos)
+		} else if _, plain := e.X.(*syntax.Literal); !plain && e.Op != syntax.NOT && e.Op != syntax.STARSTAR {
+			e.X = through(numberName, e.X, e.OpPos)
 		}
 	case *syntax.BinaryExpr:
-		if e.Op != syntax.EQ && e.Op != syntax.AND && e.Op != syntax.OR && !evident(e.Op, e.Y) {
+		if !evident(e) {
 			e.Op, e.Y = carrier, w.operand(operatorKey{token: e.Op}, e.Y, e.OpPos)
 		}
 	case *syntax.CallExpr:
@@ -133,14 +135,13 @@ func augmented(op syntax.Token) syntax.Token {
 	return op - syntax.PLUS_EQ + syntax.PLUS
 }
 
-// evident reports whether the right operand shows that Starlark's operator gives Python's answer, or else fails.
-func evident(op syntax.Token, right syntax.Expr) bool {
-	literal, ok := right.(*syntax.Literal)
-	switch op {
+// evident reports whether the operands show that Starlark's operator gives Python's answer.
+func evident(e *syntax.BinaryExpr) bool {
+	switch e.Op {
+	case syntax.EQ, syntax.AND, syntax.OR:
+		return true
 	case syntax.EQL, syntax.NEQ:
-		return tree.IsName(right, "None")
-	case syntax.PLUS, syntax.MINUS, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
-		return ok && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT)
+		return tree.IsName(e.Y, "None")
 	}
 	return false
 }

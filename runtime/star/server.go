@@ -92,6 +92,10 @@ func (t tool) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwargs 
 		call.Form = script.Flat
 	}
 	named, isDict := first(args).(*starlark.Dict)
+	if _, isMapping := first(args).(starlark.IterableMapping); isMapping && !isDict {
+		plain, _ := mergeDicts(args[:1]) // Its keys are hashable.
+		named, isDict = plain.(*starlark.Dict)
+	}
 	if len(args) > 1 || !isDict && first(args) != starlark.None {
 		return nil, invalidArguments(call, t.Name()+" takes one dict or keywords, not positional arguments").
 			WithHint("Name each argument: " + t.Name() + "(name=value).")

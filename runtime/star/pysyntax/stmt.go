@@ -57,7 +57,7 @@ func marked(e syntax.Expr, mark string) (*syntax.CallExpr, bool) {
 }
 
 func (l *lowerer) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
-	for i := 0; i < len(stmts); i++ {
+	for i := range stmts {
 		if i+1 < len(stmts) {
 			if next, ok := stmts[i+1].(*syntax.IfStmt); ok && tree.IsName(next.Cond, markElse) {
 				flag := l.temporary()
