@@ -1,6 +1,7 @@
 package star
 
 import (
+	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -52,6 +53,9 @@ func (o *operator) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (st
 		}
 		return starlark.Binary(o.token, x, y)
 	}
+	if isComparison(o.token) && (isNaN(x) || isNaN(y)) { // Starlark orders NaN like any other float.
+		return starlark.Bool(o.token == syntax.NEQ), nil
+	}
 	if o.inPlace {
 		return o.update(x, y)
 	}
@@ -60,6 +64,11 @@ func (o *operator) Binary(_ syntax.Token, x starlark.Value, _ starlark.Side) (st
 
 func isComparison(op syntax.Token) bool {
 	return op == syntax.EQL || op == syntax.NEQ || op == syntax.LT || op == syntax.LE || op == syntax.GT || op == syntax.GE
+}
+
+func isNaN(x starlark.Value) bool {
+	f, ok := x.(starlark.Float)
+	return ok && math.IsNaN(float64(f))
 }
 
 // plainOperands picks out the commonest cases in which Starlark and Python agree.

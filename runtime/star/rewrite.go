@@ -98,6 +98,12 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 	case *syntax.Comprehension:
 		w.comprehension(e)
 		return e
+	case *syntax.CallExpr:
+		if tree.IsName(e.Fn, pysyntax.Generator) { // It may be read after the pass has assigned more.
+			step := e.Args[1].(*syntax.LambdaExpr)
+			e.Args[0], e.Args[1] = w.expr(e.Args[0]), w.lambda(step, w.iteration.settled(step))
+			return e
+		}
 	}
 	tree.MapOperands(e, w.expr)
 	switch e := e.(type) {
