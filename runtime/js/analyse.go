@@ -21,14 +21,17 @@ type analysis struct {
 	usedByScript, usedByFunction map[string]bool
 	// assigned and probed hold the free names that the script gives a value, and that it tests with typeof.
 	assigned, probed map[string]bool
-	calls            []memberCall
+	// free holds every name that is used and not declared.
+	free     map[string]bool
+	calls    []memberCall
+	warnings []string
 }
 
 func analyse(t *translation, wrapper *ast.FunctionLiteral) *analysis {
 	a := &analysis{
 		translation: t, bound: map[string]int{},
 		usedByScript: map[string]bool{}, usedByFunction: map[string]bool{},
-		assigned: map[string]bool{}, probed: map[string]bool{},
+		assigned: map[string]bool{}, probed: map[string]bool{}, free: map[string]bool{},
 	}
 	for _, name := range append(scopeNames(wrapper), scopeNames(wrapper.Body)...) {
 		a.bound[name] = 1
@@ -82,6 +85,7 @@ func (a *analysis) visit(node ast.Node) {
 		n.Test = placedTest(n.Test, n.For)
 	case *ast.CallExpression:
 		a.noteCall(n)
+		a.noteAsyncCallback(n)
 	}
 	wasGuarded, guardedChild := a.guarded, guardedPart(node)
 	eachChild(node, func(child ast.Node) {
@@ -91,6 +95,7 @@ func (a *analysis) visit(node ast.Node) {
 		}
 	})
 	a.guarded = wasGuarded
+	addChecks(node)
 	for _, name := range names {
 		a.bound[name]--
 	}
@@ -98,7 +103,9 @@ func (a *analysis) visit(node ast.Node) {
 
 func (a *analysis) noteUse(name string) {
 	switch {
-	case a.bound[name] != 1:
+	case a.bound[name] == 0:
+		a.free[name] = true
+	case a.bound[name] > 1:
 	case a.owner == "":
 		a.usedByScript[name] = true
 	case a.owner != name:

@@ -44,7 +44,7 @@ func (m *mailbox) take() []*call {
 }
 
 // stack captures enough of the call stack to find the author's code.
-func (r *run) stack() []goja.StackFrame { return r.vm.CaptureCallStack(6, nil) }
+func (r *run) stack() []goja.StackFrame { return r.vm.CaptureCallStack(8, nil) }
 
 // send starts a call. answered runs on whichever goroutine brings the reply.
 func (r *run) send(c *call, request script.Call, answered func(*call)) {

@@ -9,7 +9,6 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
-	"github.com/dop251/goja/unistring"
 
 	"codemode/runtime/script"
 )
@@ -20,14 +19,20 @@ type program struct {
 	code     *goja.Program
 	sites    []script.CallSite
 	warnings []string
+	// body is kept for naming the expression behind an error.
+	body        *ast.BlockStatement
+	importPaths map[string][]string
 }
+
+// scriptName tells the script's stack frames from those of the polyfills.
+const scriptName = "script"
 
 func compile(req script.Request) (*program, error) {
 	t, err := transpile(req.Source)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := parser.ParseFile(nil, "script", t.code, 0, parser.WithDisableSourceMaps)
+	tree, err := parser.ParseFile(nil, scriptName, t.code, 0, parser.WithDisableSourceMaps)
 	if err != nil {
 		return nil, t.engineSyntaxError(err)
 	}
@@ -36,8 +41,14 @@ func compile(req script.Request) (*program, error) {
 		return nil, script.Errorf(script.Syntax, "the script closes a bracket that it did not open")
 	}
 	a := analyse(t, wrapper)
-	p := &program{translation: t, sites: a.callSites(req)}
-	p.warnings = a.returnResult(wrapper.Body)
+	p := &program{translation: t, body: wrapper.Body}
+	if p.importPaths, err = a.resolveImports(req); err != nil {
+		return nil, err
+	}
+	p.sites = a.callSites(req)
+	p.warnings = append(a.returnResult(wrapper.Body), a.warnings...)
+	placeReturns(wrapper.Body)
+	mendPower(tree)
 	if p.code, err = goja.CompileAST(tree, false); err != nil {
 		return nil, t.engineSyntaxError(err)
 	}
@@ -65,7 +76,11 @@ func (t *translation) engineSyntaxError(err error) *script.Diagnostic {
 		return script.Errorf(script.Syntax, "%s", list[0].Message).At(t.locate(file.Idx(list[0].Offset + 1)))
 	}
 	if fault, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
-		return script.Errorf(script.Syntax, "%s", fault.Message).At(t.locate(file.Idx(fault.Offset + 1)))
+		failure := script.Errorf(script.Syntax, "%s", fault.Message).At(t.locate(file.Idx(fault.Offset + 1)))
+		if strings.HasPrefix(fault.Message, badFlagsMessage) {
+			failure.Hint = badFlagsHint
+		}
+		return failure
 	}
 	return script.Diagnose(err, script.Syntax)
 }
@@ -92,29 +107,5 @@ func (t *translation) restoreInteger(literal *ast.NumberLiteral) {
 	text = text[:len(text)-len(strings.TrimLeft(text, "0123456789abcdefABCDEFxXoO_."))]
 	if exact, ok := new(big.Int).SetString(text, 0); ok && exact.Cmp(big.NewInt(maxExactInteger)) > 0 {
 		literal.Value = exact
-	}
-}
-
-// The intrinsics are globals that only rewritten code can name.
-const (
-	enterIntrinsic   = "%enter"
-	throwIntrinsic   = "%throw"
-	trueIntrinsic    = "%true"
-	unknownIntrinsic = "%unknown"
-)
-
-// placedTest returns a loop's test in a form whose position goja records, as it does not for a constant.
-// Without one, an interrupt in an empty endless loop would be blamed on the line before.
-func placedTest(test ast.Expression, at file.Idx) ast.Expression {
-	if literal, ok := test.(*ast.BooleanLiteral); test == nil || ok && literal.Value {
-		return &ast.Identifier{Name: trueIntrinsic, Idx: at}
-	}
-	return test
-}
-
-func callIntrinsic(name unistring.String, at file.Idx, argument ast.Expression) ast.Expression {
-	return &ast.CallExpression{
-		Callee:       &ast.Identifier{Name: name, Idx: at},
-		ArgumentList: []ast.Expression{argument}, LeftParenthesis: at, RightParenthesis: at,
 	}
 }

@@ -36,7 +36,7 @@ func (r *run) newConsole() goja.Value {
 	define(func([]goja.Value) { c.indent = strings.TrimPrefix(c.indent, "  ") }, "groupEnd")
 	define(c.count, "count")
 	define(func(args []goja.Value) { delete(c.counts, label(args)) }, "countReset")
-	define(func(args []goja.Value) { c.started[label(args)] = time.Now() }, "time")
+	define(func(args []goja.Value) { c.started[label(args)] = r.now() }, "time")
 	define(c.elapsed, "timeEnd", "timeLog")
 	define(func([]goja.Value) {}, "clear")
 	return object
@@ -74,7 +74,7 @@ func (c *console) count(args []goja.Value) {
 func (c *console) elapsed(args []goja.Value) {
 	name := label(args)
 	if start, ok := c.started[name]; ok {
-		c.write(fmt.Sprintf("%s: %.3fms", name, time.Since(start).Seconds()*1000))
+		c.write(fmt.Sprintf("%s: %.3fms", name, c.run.now().Sub(start).Seconds()*1000))
 	} else {
 		c.write(name + ": no such timer")
 	}

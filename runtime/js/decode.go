@@ -33,6 +33,9 @@ type decoder struct {
 	items []any
 	// objects counts the objects read so far.
 	objects int
+	// fields samples the keys read so far, and firstBigInt is the first integer beyond 2^53. Hints quote them.
+	fields      []string
+	firstBigInt string
 }
 
 // decodeReply reads JSON from the host. As a whole it converts back to JSON text, even when it is a list of strings.
@@ -101,7 +104,11 @@ func (d *decoder) object() (goja.Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		known := len(d.shared)
 		key := d.text(raw).String()
+		if len(d.shared) > known {
+			d.fields = append(d.fields, key)
+		}
 		value, err := d.value()
 		if err != nil {
 			return nil, err
@@ -143,8 +150,11 @@ func (d *decoder) text(quoted []byte) goja.Value {
 	}
 	text := quoted[1 : len(quoted)-1]
 	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
-		// The only fault left is invalid Unicode, which becomes U+FFFD.
-		text, _ = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted)
+		var err error
+		if text, err = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted); err != nil {
+			// The only fault left is invalid Unicode. The engine can keep a lone surrogate, as a Go string cannot.
+			return d.run.invoke(d.run.json.parse, goja.Undefined(), d.run.vm.ToValue(string(quoted)))
+		}
 	}
 	value := d.run.vm.ToValue(string(text))
 	if short && len(d.shared) < mostSharedTexts {
@@ -161,6 +171,9 @@ func (d *decoder) number(raw []byte) goja.Value {
 	}
 	if number, err := strconv.ParseInt(string(raw), 10, 64); err == nil && -maxExactInteger <= number && number <= maxExactInteger {
 		return vm.ToValue(number)
+	}
+	if d.firstBigInt == "" {
+		d.firstBigInt = string(raw[:min(len(raw), longestSharedText)])
 	}
 	exact, _ := new(big.Int).SetString(string(raw), 10)
 	return vm.ToValue(exact)

@@ -19,7 +19,7 @@ type encoder struct {
 	run     *run
 	purpose purpose
 	out     []byte
-	path    path
+	path    trail
 	parents []*goja.Object
 	written int
 	losses  losses

@@ -61,10 +61,12 @@ type run struct {
 	rejections  int
 	failedCalls map[*goja.Object]*call
 	lastThrown  rejection
+	returnedAt  []goja.StackFrame
 
-	json     jsonState
-	servers  map[string]*goja.Object
-	warnings []string
+	json      jsonState
+	servers   map[string]*goja.Object
+	polyfills map[string]*goja.Object
+	warnings  []string
 }
 
 func newRun(ctx context.Context, req script.Request, host script.Host, program *program) *run {
@@ -75,6 +77,7 @@ func newRun(ctx context.Context, req script.Request, host script.Host, program *
 		unhandled:   map[*goja.Promise]rejection{},
 		failedCalls: map[*goja.Object]*call{},
 		servers:     map[string]*goja.Object{},
+		polyfills:   map[string]*goja.Object{},
 		warnings:    program.warnings,
 	}
 	r.vm.SetMaxCallStackSize(maxCallDepth)

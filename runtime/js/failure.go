@@ -1,8 +1,6 @@
 package js
 
 import (
-	"strings"
-
 	"github.com/dop251/goja"
 
 	"codemode/runtime/script"
@@ -36,6 +34,12 @@ func (r *run) firstUnhandled() (first rejection, ok bool) {
 // noteThrow remembers where a value is thrown, since only an Error carries a stack of its own.
 func (r *run) noteThrow(call goja.FunctionCall) goja.Value {
 	r.lastThrown = rejection{reason: call.Argument(0), stack: r.stack()}
+	return call.Argument(0)
+}
+
+// noteReturn remembers where the script returns its value.
+func (r *run) noteReturn(call goja.FunctionCall) goja.Value {
+	r.returnedAt = r.stack()
 	return call.Argument(0)
 }
 
@@ -81,14 +85,11 @@ func (r *run) uncaught(thrown rejection) *script.Diagnostic {
 			*failure, stack = *c.reply.Err, c.stack
 			failure.Message = property(object, "message")
 		case isError(object):
-			// goja shows the stack of an Error only to one who throws it.
-			if origin := r.vm.Try(func() { panic(object) }).Stack(); len(origin) > 0 {
+			if origin := r.origin(object); len(origin) > 0 {
 				stack = origin
 			}
-			failure.Message = r.display(object)
-			if name, ok := strings.CutSuffix(property(object, "message"), " is not defined"); ok {
-				failure.Hint = r.suggestServer(name)
-			}
+			_ = r.vm.Try(func() { r.explain(object) })
+			failure.Message, failure.Hint = r.display(object), property(object, "hint")
 		default:
 			failure.Message = "uncaught " + r.display(thrown.reason)
 		}

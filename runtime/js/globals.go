@@ -11,29 +11,63 @@ import (
 	"codemode/typesgen/ident"
 )
 
-const noModulesHint = "Scripts load no modules. Each server is already a global: await server.tool({…})."
-
 // lazyGlobals makes each global that goja lacks, when a script first names it.
-var lazyGlobals = map[string]func(*run) goja.Value{
-	"params":  (*run).newParams,
-	"servers": (*run).newServers,
-	"console": (*run).newConsole,
+var lazyGlobals map[string]func(*run) goja.Value
 
-	"require":        global("require", (*run).require),
-	"sleep":          global("sleep", (*run).sleep),
-	"setTimeout":     global("setTimeout", (*run).setTimeout),
-	"setInterval":    global("setInterval", (*run).setInterval),
-	"setImmediate":   global("setImmediate", (*run).setImmediate),
-	"clearTimeout":   global("clearTimeout", (*run).clearTimer),
-	"clearInterval":  global("clearInterval", (*run).clearTimer),
-	"clearImmediate": global("clearImmediate", (*run).clearTimer),
-	"queueMicrotask": global("queueMicrotask", (*run).queueMicrotask),
+// The table is filled here because require, one of its rows, consults it.
+func init() {
+	lazyGlobals = map[string]func(*run) goja.Value{
+		"params":  (*run).newParams,
+		"servers": (*run).newServers,
+		"console": (*run).newConsole,
+		"Intl":    (*run).newIntl,
+		"self":    (*run).globalObject,
+		"global":  (*run).globalObject,
 
-	enterIntrinsic:   global("", (*run).enter),
-	throwIntrinsic:   global("", (*run).noteThrow),
-	trueIntrinsic:    func(r *run) goja.Value { return r.vm.ToValue(true) },
-	unknownIntrinsic: global("", (*run).unknownServer),
+		"AbortController":      polyfilled("events", "AbortController"),
+		"AbortSignal":          polyfilled("events", "AbortSignal"),
+		"Event":                polyfilled("events", "Event"),
+		"CustomEvent":          polyfilled("events", "CustomEvent"),
+		"EventTarget":          polyfilled("events", "EventTarget"),
+		"DOMException":         polyfilled("events", "DOMException"),
+		"Buffer":               polyfilled("buffer", "Buffer"),
+		"TextEncoder":          polyfilled("text", "TextEncoder"),
+		"TextDecoder":          polyfilled("text", "TextDecoder"),
+		"atob":                 polyfilled("text", "atob"),
+		"btoa":                 polyfilled("text", "btoa"),
+		"URL":                  polyfilled("url", "URL"),
+		"URLSearchParams":      polyfilled("url", "URLSearchParams"),
+		"crypto":               polyfilled("crypto", "crypto"),
+		"structuredClone":      polyfilled("clone", "structuredClone"),
+		"WeakRef":              polyfilled("language", "WeakRef"),
+		"FinalizationRegistry": polyfilled("language", "FinalizationRegistry"),
+		"performance":          (*run).newPerformance,
+
+		"require":        global("require", (*run).require),
+		"sleep":          global("sleep", (*run).sleep),
+		"setTimeout":     global("setTimeout", (*run).setTimeout),
+		"setInterval":    global("setInterval", (*run).setInterval),
+		"setImmediate":   global("setImmediate", (*run).setImmediate),
+		"clearTimeout":   global("clearTimeout", (*run).clearTimer),
+		"clearInterval":  global("clearInterval", (*run).clearTimer),
+		"clearImmediate": global("clearImmediate", (*run).clearTimer),
+		"queueMicrotask": global("queueMicrotask", (*run).queueMicrotask),
+
+		enterIntrinsic:    global("", (*run).enter),
+		throwIntrinsic:    global("", (*run).noteThrow),
+		trueIntrinsic:     func(r *run) goja.Value { return r.vm.ToValue(true) },
+		unknownIntrinsic:  global("", (*run).unknownServer),
+		caughtIntrinsic:   global("", (*run).noteCaught),
+		fieldsIntrinsic:   global("", (*run).checkFields),
+		iterableIntrinsic: global("", (*run).checkIterable),
+		powerIntrinsic:    global("", (*run).exponentiate),
+		returnIntrinsic:   global("", (*run).noteReturn),
+		timersIntrinsic:   (*run).newPromiseTimers,
+		keptUndefined:     func(*run) goja.Value { return goja.Undefined() },
+	}
 }
+
+func (r *run) globalObject() goja.Value { return r.vm.GlobalObject() }
 
 // global makes a row of lazyGlobals from a method.
 func global(name string, method func(*run, goja.FunctionCall) goja.Value) func(*run) goja.Value {
@@ -52,6 +86,8 @@ func isPredeclared(name string) bool {
 func (r *run) installGlobals() {
 	check(r.vm.GlobalObject().SetPrototype(r.vm.NewDynamicObject(missingGlobals{run: r})))
 	r.installJSON()
+	r.mendStandardLibrary()
+	r.bindImports()
 	// eval and every Function constructor go through the VM's parser, which the script itself never needs.
 	r.vm.SetParserOptions(refusing(parser.WithDisableSourceMaps, func() {
 		panic(r.newError("EvalError", "a script cannot run text as code; write the code in the script itself"))
@@ -108,10 +144,6 @@ func (r *run) enter(call goja.FunctionCall) goja.Value {
 		return r.invoke(entry, goja.Undefined(), r.vm.Get("params"))
 	}
 	return entry
-}
-
-func (r *run) require(goja.FunctionCall) goja.Value {
-	panic(r.newError("Error", "cannot load the module. "+noModulesHint))
 }
 
 // unknownServer stands in for a free name that is used as a server and is none.

@@ -13,7 +13,7 @@ const (
 	objectKind kind = iota
 	arrayKind
 	listKind // a Set or a typed array
-	mapKind
+	mapKind  // a Map, or the like of URLSearchParams
 	iteratorKind
 	bufferKind
 	errorKind
@@ -25,6 +25,8 @@ const (
 	promiseKind
 	serverKind
 )
+
+var promiseType = reflect.TypeFor[*goja.Promise]()
 
 func kindOf(object *goja.Object) kind {
 	switch object.ClassName() {
@@ -44,7 +46,7 @@ func kindOf(object *goja.Object) kind {
 	switch exported := object.ExportType(); {
 	case isFunction(object):
 		return functionKind
-	case exported == reflect.TypeFor[*goja.Promise]():
+	case exported == promiseType:
 		return promiseKind
 	case exported == reflect.TypeFor[*server]() || exported == reflect.TypeFor[serverList]():
 		return serverKind
@@ -58,8 +60,11 @@ func kindOf(object *goja.Object) kind {
 		}
 	case exported != nil && exported.Kind() == reflect.Slice:
 		return listKind
-	case isFunction(object.GetSymbol(goja.SymIterator)) && isFunction(object.Get("next")):
+	case !isFunction(object.GetSymbol(goja.SymIterator)):
+	case isFunction(object.Get("next")):
 		return iteratorKind
+	case isFunction(object.Get("get")) && isFunction(object.Get("entries")):
+		return mapKind
 	}
 	return objectKind
 }

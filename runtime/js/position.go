@@ -68,19 +68,22 @@ func (m *sourceMap) locate(index file.Idx) script.Position {
 	return script.Position{}
 }
 
-// locateGenerated finds the source of a line and column of the generated code.
-func (m *sourceMap) locateGenerated(position file.Position) script.Position {
+// generatedIndex turns a line and column of the generated code into an index in goja's syntax tree.
+func (m *sourceMap) generatedIndex(position file.Position) file.Idx {
 	m.decode()
 	if position.Line < 1 || position.Line > len(m.codeLines) {
-		return script.Position{}
+		return 0
 	}
-	return m.locate(file.Idx(m.codeLines[position.Line-1] + position.Column))
+	return file.Idx(m.codeLines[position.Line-1] + position.Column)
 }
 
 // locateStack finds the innermost frame that is in the author's code.
 func (m *sourceMap) locateStack(stack []goja.StackFrame) script.Position {
 	for _, frame := range stack {
-		if position := m.locateGenerated(frame.Position()); position.Line > 0 {
+		if frame.SrcName() != scriptName {
+			continue
+		}
+		if position := m.locate(m.generatedIndex(frame.Position())); position.Line > 0 {
 			return position
 		}
 	}

@@ -53,7 +53,7 @@ func (a *analysis) callSites(req script.Request) []script.CallSite {
 		start := c.node.Idx0()
 		if c.toolAccess != nil {
 			unknown := !req.NamesServer(c.server)
-			if a.assigned[c.server] || unknown && a.probed[c.server] {
+			if a.assigned[c.server] || unknown && (a.probed[c.server] || absentGlobalHint(c.server) != "") {
 				continue
 			}
 			if access, ok := c.toolAccess.(*ast.DotExpression); ok && unknown {

@@ -3,6 +3,7 @@ package js
 import (
 	"container/heap"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -19,13 +20,17 @@ type timer struct {
 	interval time.Duration
 	action   func()
 	stack    []goja.StackFrame
+	// expendable marks a time-out, which is expected to be left behind.
+	expendable bool
 }
 
 // timers holds what is scheduled. A cleared timer leaves live at once, and queue when it reaches the front.
 type timers struct {
 	lastID int64
-	live   map[int64]*timer
-	queue  timerQueue
+	// racedID is the last timer that was set before a Promise.race, and may have lost it.
+	racedID int64
+	live    map[int64]*timer
+	queue   timerQueue
 }
 
 // first returns the next timer to fire, or nil.
@@ -73,7 +78,35 @@ func (r *run) fireTimer() {
 	t.action()
 }
 
+func (r *run) watchRaces() {
+	r.before(r.standard("Promise"), "race", func([]goja.Value) { r.timers.racedID = r.timers.lastID })
+}
+
+// setDeadline is a setTimeout that draws no warning if the script ends first.
+func (r *run) setDeadline(call goja.FunctionCall) goja.Value {
+	id := r.setTimeout(call)
+	r.timers.live[id.ToInteger()].expendable = true
+	return id
+}
+
+// newPromiseTimers makes Node's module timers/promises.
+func (r *run) newPromiseTimers() goja.Value {
+	module := r.vm.NewObject()
+	check(module.Set("setTimeout", r.function("setTimeout", r.sleep)))
+	return module
+}
+
+func (r *run) newPerformance() goja.Value {
+	start, performance := r.now(), r.vm.NewObject()
+	check(performance.Set("timeOrigin", start.UnixMilli()))
+	defineHidden(performance, "now", r.function("now", func(goja.FunctionCall) goja.Value {
+		return r.vm.ToValue(r.now().Sub(start).Seconds() * 1000)
+	}))
+	return performance
+}
+
 func (r *run) warnOfDroppedTimers() {
+	maps.DeleteFunc(r.timers.live, func(id int64, t *timer) bool { return t.expendable || id <= r.timers.racedID })
 	if count := len(r.timers.live); count > 0 {
 		r.warnings = append(r.warnings, fmt.Sprintf("the script ended before %d of its timers or sleeps, the first set at %s; what waited on them did not run",
 			count, r.program.locateStack(r.timers.oldestStack())))
@@ -85,7 +118,8 @@ func (r *run) sleep(call goja.FunctionCall) goja.Value {
 		panic(r.vm.NewTypeError("sleep takes a number of milliseconds, but got %s", r.display(call.Argument(0))))
 	}
 	promise, resolve, _ := r.vm.NewPromise()
-	r.schedule(milliseconds(call.Argument(0)), 0, func() { check(resolve(goja.Undefined())) })
+	value := call.Argument(1)
+	r.schedule(milliseconds(call.Argument(0)), 0, func() { check(resolve(value)) })
 	return r.vm.ToValue(promise)
 }
 

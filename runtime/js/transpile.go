@@ -1,6 +1,7 @@
 package js
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ const defaultVariable = "$dflt$"
 // lowered lists the syntax that goja lacks or gets wrong.
 var lowered = map[string]bool{
 	"async-generator": false, "optional-chain": false, "using": false, "decorators": false, "dynamic-import": false,
+	"exponent-operator": false,
 }
 
 // A translation is a script as plain JavaScript.
@@ -30,6 +32,7 @@ type translation struct {
 	sourceMap
 	// defaultExport names the variable or function that was exported as the default.
 	defaultExport string
+	imports       []imported
 }
 
 // transpile strips a script's types. Every edit that it makes first keeps each byte in its place.
@@ -37,6 +40,7 @@ func transpile(source string) (*translation, error) {
 	t := &translation{sourceMap: sourceMap{source: source}}
 	body := []byte(source)
 	blankPackaging(body)
+	keepFinalUndefined(body)
 	for {
 		t.wrapped = wrapperHead + string(body) + wrapperTail
 		result := api.Transform(t.wrapped, api.TransformOptions{
@@ -52,7 +56,7 @@ func transpile(source string) (*translation, error) {
 			return nil, script.Errorf(script.Syntax, "%s", fault.Text)
 		}
 		offset := max(0, lineStarts(t.wrapped)[fault.Location.Line-1]+fault.Location.Column-len(wrapperHead))
-		if fault.Text != `Unexpected "export"` || !t.blankExport(body[offset:]) {
+		if mended := fault.Text == `Unexpected "export"` && t.blankExport(body[offset:]) || t.blankImport(body, offset); !mended {
 			return nil, t.syntaxError(fault.Text, offset)
 		}
 	}
@@ -66,10 +70,26 @@ func (t *translation) syntaxError(message string, offset int) *script.Diagnostic
 	}
 	diagnostic := script.Errorf(script.Syntax, "%s", message).At(t.positionOf(offset))
 	line := t.source[strings.LastIndexByte(t.source[:offset], '\n')+1:]
-	if strings.HasPrefix(strings.TrimSpace(line), "import ") {
+	if pythonLine().MatchString(t.source) {
+		diagnostic.Hint = pythonHint
+	} else if strings.HasPrefix(strings.TrimSpace(line), "import ") {
 		diagnostic.Hint = noModulesHint
 	}
 	return diagnostic
+}
+
+// keptUndefined is a global that holds undefined, and is as long as that word.
+const keptUndefined = "$nothing$"
+
+var scriptEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:[\\s;}]|//[^\n\"'`]*)*$") })
+
+// keepFinalUndefined renames an undefined that ends the script. esbuild would drop it, and the expression before would be the result.
+func keepFinalUndefined(body []byte) {
+	const word = "undefined"
+	at := bytes.LastIndex(body, []byte(word))
+	if at > 0 && strings.IndexByte(" \t\n;{}", body[at-1]) >= 0 && scriptEnding().Match(body[at+len(word):]) {
+		copy(body[at:], keptUndefined)
+	}
 }
 
 // blankPackaging blanks what may surround a script: a byte order mark, a #! line, a Markdown fence.

@@ -59,6 +59,9 @@ func (e *encoder) unfit(misfit misfit, description, shown string) bool {
 func (r *run) encodeResult(value goja.Value) []byte {
 	e := encoder{run: r, purpose: forResult}
 	if failure := e.encode(value, script.ScriptError); failure != nil {
+		if failure.Position.Line == 0 {
+			failure = failure.At(r.program.locateStack(r.returnedAt))
+		}
 		panic(failure)
 	}
 	r.warnings = append(r.warnings, e.losses.warnings()...)
@@ -100,8 +103,8 @@ func (e *encoder) where() string {
 	return "result" + e.path.String()
 }
 
-// A path leads from a value to one of its parts.
-type path []step
+// A trail leads from a value to one of its parts.
+type trail []step
 
 // A step is an index, or a key if the index is negative.
 type step struct {
@@ -109,7 +112,7 @@ type step struct {
 	index int64
 }
 
-func (p path) String() string {
+func (p trail) String() string {
 	const longest = 12
 	var text strings.Builder
 	for _, s := range p[:min(len(p), longest)] {
@@ -128,7 +131,7 @@ func (p path) String() string {
 	return text.String()
 }
 
-func (p path) lastKey() string {
+func (p trail) lastKey() string {
 	if len(p) == 0 {
 		return ""
 	}

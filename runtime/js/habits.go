@@ -1,0 +1,38 @@
+package js
+
+import (
+	"regexp"
+	"sync"
+)
+
+const (
+	noModulesHint = "Scripts load no modules. Each server is already a global: await server.tool({…})."
+	pythonHint    = "This looks like Python. Write TypeScript here, or run it as Starlark with eval_starlark."
+
+	badFlagsMessage = "Invalid flags supplied to RegExp"
+	badFlagsHint    = "The flags are g, i, m, s, u and y. Use u for v, and match.index for d."
+)
+
+// absentGlobalHint says what to use instead of a global from another runtime or language.
+// Such a name stays undefined, so that typeof tells the truth and a server can have it.
+func absentGlobalHint(name string) string {
+	switch name {
+	case "fetch", "XMLHttpRequest", "WebSocket", "Request", "Response", "Headers", "axios":
+		return "Scripts have no network. Call a server's tool instead; searchTools(\"fetch a URL\") finds one."
+	case "process", "Deno", "Bun", "fs", "__dirname", "__filename":
+		return "Scripts have no process, environment or files. Take input from params, print with console.log, end with return, and reach files through a server's tools."
+	case "window", "document", "navigator", "localStorage", "DOMParser":
+		return "Scripts do not run in a browser. Reach a page through a server's tools, and keep data between runs with stash.set."
+	case "module", "exports":
+		return "A script is not a module. Give its result with return."
+	case "print", "len", "range", "sorted", "True", "False", "None":
+		return pythonHint
+	}
+	return ""
+}
+
+// pythonLine matches a line that only Python would have.
+var pythonLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(?:(?:def|elif|if|for|while|with|except) [^{;]*:\s*$|try:|# |from [\w.]+ import |import \w+\s*$)` +
+		`|\bf"[^"]*\{|\blambda \w+:|[\])\w] for \w+(?:, \w+)? in \w`)
+})

@@ -1,0 +1,45 @@
+// The parts of ECMAScript that the engine lacks.
+() => {
+  /** @type {(object: object, name: string, value: unknown) => void} */
+  const define = (object, name, value) => Object.defineProperty(object, name, {value, writable: true, configurable: true});
+
+  /** @type {(items: any, map?: (item: unknown, index: number) => unknown, self?: unknown) => Promise<unknown[]>} */
+  async function fromAsync(items, map, self) {
+    const list = [];
+    for await (const item of items[Symbol.asyncIterator] || items[Symbol.iterator] ? items : Array.from(items)) {
+      list.push(map ? await map.call(self, item, list.length) : item);
+    }
+    return list;
+  }
+
+  function install() {
+    define(Array, "fromAsync", fromAsync);
+    define(Error, "captureStackTrace", (/** @type {object} */ target) => "stack" in target || define(target, "stack", new Error().stack));
+    for (const name of ["dispose", "asyncDispose"]) define(Symbol, name, Symbol.for(`Symbol.${name}`));
+    for (const name of ["lastMatch", "lastParen", ...Array.from("123456789&", group => "$" + group)]) {
+      Object.defineProperty(RegExp, name, {
+        get() {
+          throw new TypeError(`RegExp.${name} is not supported; use the array that match or exec returns`);
+        },
+      });
+    }
+  }
+
+  // A run is short, so nothing is ever collected, which the standard allows.
+  class WeakRef {
+    #target;
+    /** @param {object} target */
+    constructor(target) { this.#target = target; }
+    deref() { return this.#target; }
+  }
+
+  class FinalizationRegistry {
+    register() {}
+    unregister() { return false; }
+  }
+
+  /** @type {(base: bigint, exponent: bigint) => bigint} */
+  const bigPower = (base, exponent) => base ** exponent;
+
+  return {install, bigPower, WeakRef, FinalizationRegistry};
+};
