@@ -11,13 +11,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
 
 // A Source says where a model's files are, and exactly what they must be.
 type Source struct {
-	// BaseURL is the folder that holds the files, without a final slash.
+	// BaseURL is the folder that holds the files.
 	BaseURL string
 	Files   []File
 }
@@ -71,7 +72,7 @@ func Pull(ctx context.Context, client *http.Client, source Source, dir string, p
 
 	counter := &meter{total: Source{Files: wanted}.Size(), report: progress}
 	for _, file := range wanted {
-		url := source.BaseURL + "/" + file.Name
+		url := strings.TrimSuffix(source.BaseURL, "/") + "/" + file.Name
 		if err := download(ctx, client, url, file, staging, counter); err != nil {
 			return fmt.Errorf("downloading %s: %w", url, err)
 		}

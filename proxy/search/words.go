@@ -2,7 +2,6 @@ package search
 
 import (
 	"iter"
-	"strings"
 	"unicode"
 
 	"github.com/blevesearch/snowballstem"
@@ -15,20 +14,8 @@ import (
 // longestWord is the size in bytes above which a run of letters is data, not a word.
 const longestWord = 100
 
-// wordsOf returns the words of the first mostBytes of text, in lower case and without accents.
-// A word in mixed case comes in parts and then whole: "GitHub" is git, hub, github.
-func wordsOf(text string, mostBytes int) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for field := range strings.FieldsFuncSeq(text[:min(len(text), mostBytes)], isSeparator) {
-			for _, word := range partsOf(field) {
-				if len(word) <= longestWord && !yield(word) {
-					return
-				}
-			}
-		}
-	}
-}
-
+// partsOf returns the words in a run of letters, in lower case and without accents.
+// One in mixed case comes in parts and then whole: "GitHub" is git, hub, github.
 func partsOf(field string) []string {
 	var parts []string
 	for run := range cutAround(field, isIdeograph) {
@@ -36,7 +23,7 @@ func partsOf(field string) []string {
 		for _, word := range words {
 			parts = append(parts, plain(word))
 		}
-		if len(words) > 1 && P("whole", 1) > 0 {
+		if len(words) > 1 {
 			parts = append(parts, plain(run))
 		}
 	}
