@@ -45,11 +45,15 @@ func (u *Upstream) launchIn(ctx context.Context, era string) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{child: child, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
+	s := &session{child: child, memory: &u.memory, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
 	s.end = sync.OnceFunc(func() { close(s.ended) })
 	client := mcp.NewClient(&mcp.Implementation{Name: "codemode", Version: u.pool.options.Version}, &mcp.ClientOptions{
-		Capabilities:           &mcp.ClientCapabilities{},
-		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.forgetTools() },
+		Capabilities: &mcp.ClientCapabilities{},
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {
+			s.forgetTools()
+			// A notification's handler must not wait for the connection that it holds up.
+			go func() { _, _ = u.Catalog(u.pool.life, Cached) }()
+		},
 	})
 	s.client, err = client.Connect(ctx, &tap{transport: child.Conn}, &mcp.ClientSessionOptions{ProtocolVersion: era})
 	if err != nil {

@@ -14,6 +14,8 @@ type Options struct {
 	Servers []config.Server
 	// MessageBytes bounds one message from a server.
 	MessageBytes int
+	// Cache may be nil.
+	Cache Cache
 	// Version is what codemode tells servers of itself.
 	Version string
 }
@@ -34,7 +36,7 @@ func New(options Options) *Pool {
 	p.life, p.end = context.WithCancelCause(context.Background())
 	for _, server := range options.Servers {
 		if !server.Disabled {
-			p.upstreams = append(p.upstreams, &Upstream{Config: server, pool: p})
+			p.upstreams = append(p.upstreams, &Upstream{Config: server, pool: p, memory: memory{cache: options.Cache, server: server.Name, fingerprint: server.Fingerprint()}})
 		}
 	}
 	return p

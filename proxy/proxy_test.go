@@ -57,13 +57,13 @@ func wantFault(t testing.TB, err error, fault Fault, sent bool, says string) {
 
 func TestCatalogIsWholeDespiteQuirks(t *testing.T) {
 	plain, _ := withMock(t, proxytest.Quirks{})
-	want, err := plain.Catalog(t.Context())
+	want, err := plain.Catalog(t.Context(), Live)
 	if err != nil || len(want.Tools) < 10 || want.Instructions != "Mind the gap." {
 		t.Fatalf("got %+v, %v", want, err)
 	}
 	for _, quirks := range []proxytest.Quirks{{Noisy: true}, {PageSize: 2}, {PageSize: 4, LoopCursor: true}, {StartMS: 100}} {
 		u, _ := withMock(t, quirks)
-		got, err := u.Catalog(t.Context())
+		got, err := u.Catalog(t.Context(), Live)
 		if err != nil || fmt.Sprint(got.Names()) != fmt.Sprint(want.Names()) {
 			t.Errorf("%+v: got %v, %v", quirks, got, err)
 		}
@@ -73,7 +73,7 @@ func TestCatalogIsWholeDespiteQuirks(t *testing.T) {
 func TestBrokenToolHarmsNoOther(t *testing.T) {
 	u, _ := withMock(t, proxytest.Quirks{Tools: jsontext.Value(
 		`[7, {"description":"no name"}, {"name":"odd","inputSchema":"x","annotations":{"readOnlyHint":"yes"}}, {"name":"fine"}]`)})
-	tools, err := u.Catalog(t.Context())
+	tools, err := u.Catalog(t.Context(), Live)
 	if err != nil || fmt.Sprint(tools.Names()) != "[odd fine]" || tools.Tools[0].ReadOnly {
 		t.Fatalf("got %+v, %v", tools, err)
 	}
@@ -115,10 +115,10 @@ func TestOneStartHoweverManyWait(t *testing.T) {
 
 func TestFailedStartSaysWhy(t *testing.T) {
 	u, _ := withMock(t, proxytest.Quirks{Crash: "licence file missing"})
-	_, err := u.Catalog(t.Context())
+	_, err := u.Catalog(t.Context(), Live)
 	wantFault(t, err, Unavailable, false, "licence file missing")
 
-	_, err = open(t, config.Server{Name: "gone", Command: "no-such-program"}).Upstreams()[0].Catalog(t.Context())
+	_, err = open(t, config.Server{Name: "gone", Command: "no-such-program"}).Upstreams()[0].Catalog(t.Context(), Live)
 	wantFault(t, err, Unavailable, false, `"no-such-program" is not on PATH (`)
 }
 
@@ -154,14 +154,14 @@ func TestServerThatStopsReadingIsReplaced(t *testing.T) {
 
 func TestNewToolIsNoticed(t *testing.T) {
 	u, _ := withMock(t, proxytest.Quirks{})
-	if _, err := u.Catalog(t.Context()); err != nil {
+	if _, err := u.Catalog(t.Context(), Live); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := call(t.Context(), u, "grow", "{}"); err != nil {
 		t.Fatal(err)
 	}
 	proxytest.Eventually(t, "the tool is listed", func() bool {
-		tools, err := u.Catalog(t.Context())
+		tools, err := u.Catalog(t.Context(), Live)
 		return err == nil && len(tools.Resolve("grown")) == 1
 	})
 }

@@ -23,6 +23,7 @@ type session struct {
 	// end marks the session as lost, so that the next caller starts another. It may be called twice.
 	end func()
 
+	memory  *memory
 	listing chan struct{} // held while the tools are fetched
 	mu      sync.Mutex
 	tools   *catalog.Catalog // nil when not fetched, or out of date
@@ -110,12 +111,16 @@ func (s *session) catalog(ctx context.Context) (*catalog.Catalog, error) {
 		return tools, nil
 	}
 	tools, err := s.listTools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tools, _ = s.memory.keep(ctx, tools)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if changes == s.changes {
 		s.tools = tools
 	}
-	return tools, err
+	return tools, nil
 }
 
 func (s *session) listTools(ctx context.Context) (*catalog.Catalog, error) {

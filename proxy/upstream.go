@@ -17,6 +17,7 @@ import (
 type Upstream struct {
 	Config config.Server
 	pool   *Pool
+	memory memory
 
 	mu      sync.Mutex
 	current *start
@@ -48,22 +49,32 @@ type Call struct {
 	OnSent func()
 }
 
-// Catalog returns the server's tools.
-func (u *Upstream) Catalog(ctx context.Context) (*catalog.Catalog, error) {
-	s, err := u.session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return s.catalog(ctx)
-}
+// Freshness says how current a catalogue must be.
+type Freshness int
 
-// Refresh asks the server for its tools again.
-func (u *Upstream) Refresh(ctx context.Context) (*catalog.Catalog, error) {
+const (
+	// Cached takes the last one known rather than start the server.
+	Cached Freshness = iota
+	// Live is the running server's.
+	Live
+	// Refetched asks the running server again, since not all tell of their changes.
+	Refetched
+)
+
+// Catalog returns the server's tools.
+func (u *Upstream) Catalog(ctx context.Context, freshness Freshness) (*catalog.Catalog, error) {
+	if freshness == Cached && u.Config.Problem == nil && u.State() != Running {
+		if tools := u.memory.recall(ctx); tools != nil {
+			return tools, nil
+		}
+	}
 	s, err := u.session(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.forgetTools()
+	if freshness == Refetched {
+		s.forgetTools()
+	}
 	return s.catalog(ctx)
 }
 
@@ -130,21 +141,27 @@ func (u *Upstream) begin() *start {
 	return attempt
 }
 
-// Known returns the server's tools if they are known without asking, and otherwise nil.
-func (u *Upstream) Known() *catalog.Catalog {
+// A State says whether a server is running.
+type State string
+
+// The states.
+const (
+	Idle     State = "idle"
+	Starting State = "starting"
+	Running  State = "running"
+)
+
+// State returns the server's state.
+func (u *Upstream) State() State {
 	u.mu.Lock()
-	attempt := u.current
-	u.mu.Unlock()
-	if attempt == nil {
-		return nil
+	defer u.mu.Unlock()
+	if u.current == nil || u.current.over() {
+		return Idle
 	}
 	select {
-	case <-attempt.done:
-		if attempt.session != nil {
-			tools, _ := attempt.session.knownTools()
-			return tools
-		}
+	case <-u.current.done:
+		return Running
 	default:
+		return Starting
 	}
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"codemode/runtime/gate"
 	"codemode/runtime/script"
+	"codemode/runtime/spec"
 	"codemode/typesgen/ident"
 )
 
@@ -52,6 +53,8 @@ func (h *host) builtin(name script.BuiltinName) script.Handler {
 		return script.Handle(h.toolNames)
 	case script.StashGet:
 		return script.Handle(func(args stashArgs) (jsontext.Value, error) { return h.stash.get(h.ctx, args) })
+	case script.SearchTools:
+		return script.Handle(h.searchTools)
 	default:
 		return func(jsontext.Value) (jsontext.Value, error) {
 			return nil, script.Errorf(script.ScriptError, "there is no built-in named %q", name)
@@ -73,4 +76,12 @@ func (h *host) toolNames(args serverArgs) ([]string, error) {
 		return nil, err
 	}
 	return tools.Names(), nil
+}
+
+func (h *host) searchTools(query spec.Query) ([]spec.Hit, error) {
+	found, err := h.Spec.Search(h.ctx, query)
+	for _, gap := range found.Gaps {
+		h.gate.Warn(gap)
+	}
+	return found.Hits, err
 }

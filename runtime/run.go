@@ -29,7 +29,7 @@ type run struct {
 // conduct does what every run needs around its body.
 func (rt *Runtime) conduct(ctx context.Context, options Options, body func(context.Context, *run) error) *render.Report {
 	r := &run{
-		Runtime: rt, options: options, gate: gate.NewRun(rt.Directory, rt.Limits),
+		Runtime: rt, options: options, gate: gate.NewRun(gate.Setup{Directory: rt.Directory, Limits: rt.Limits, Observer: rt.Spec.Observer}),
 		logs: render.NewLogs(rt.Limits.OutputBytes), report: &render.Report{ID: newID()},
 	}
 	r.stash = stash{account: rt.Account, maxBytes: rt.Limits.MessageBytes}

@@ -11,6 +11,7 @@ import (
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
+	"codemode/runtime/spec"
 	"codemode/store"
 	"codemode/store/config"
 )
@@ -19,6 +20,7 @@ import (
 type Runtime struct {
 	Executor  script.Executor
 	Directory *gate.Directory
+	Spec      *spec.Spec
 	Saved     *store.Tools
 	Account   store.Account
 	Limits    config.Limits

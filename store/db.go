@@ -130,6 +130,14 @@ func (db *DB) readRow(ctx context.Context, s statement, into ...any) error {
 	return db.explain(err)
 }
 
+// readBytes returns a query's one value, or nil if it has no row.
+func (db *DB) readBytes(ctx context.Context, s statement) (value []byte, err error) {
+	if err = db.readRow(ctx, s, &value); errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return value, err
+}
+
 // readAll scans each row of a query into the fields that columns picks from a new T.
 func readAll[T any](ctx context.Context, db *DB, s statement, columns func(*T) []any) (all []T, err error) {
 	defer func() { err = db.explain(err) }()

@@ -20,6 +20,9 @@ type Home string
 // ConfigPath is where the config is, unless another is named.
 func (h Home) ConfigPath() string { return h.path("servers.json") }
 
+// ModelDir is where the search model is, unless the config names another folder.
+func (h Home) ModelDir() string { return h.path("model") }
+
 func (h Home) path(name string) string { return filepath.Join(string(h), name) }
 
 // writeFile replaces a file in one step, so that a reader sees all of the old or all of the new.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -22,12 +20,7 @@ func (db *DB) Account(owner string) Account { return Account{db, owner} }
 
 // Stashed returns the value under a key, or nil.
 func (a Account) Stashed(ctx context.Context, key string) (jsontext.Value, error) {
-	var value []byte
-	err := a.db.readRow(ctx, stmt(`SELECT value FROM stash WHERE owner = $1 AND name = $2`, a.owner, []byte(key)), &value)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return value, err
+	return a.db.readBytes(ctx, stmt(`SELECT value FROM stash WHERE owner = $1 AND name = $2`, a.owner, []byte(key)))
 }
 
 // StashKeys returns the keys that were set last, the newest first.

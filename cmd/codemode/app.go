@@ -11,6 +11,7 @@ import (
 	"codemode/proxy"
 	"codemode/runtime"
 	"codemode/runtime/gate"
+	"codemode/runtime/observe"
 	"codemode/runtime/spec"
 	"codemode/runtime/worker"
 	"codemode/store"
@@ -20,7 +21,6 @@ import (
 // An app is the parts of codemode, wired together. Making one starts nothing.
 type app struct {
 	runtime *runtime.Runtime
-	spec    *spec.Spec
 
 	db        *store.DB
 	upstreams *proxy.Pool
@@ -36,22 +36,25 @@ const (
 )
 
 func newApp(home store.Home, cfg *config.Config, life lifetime) *app {
-	limits := cfg.Limits
+	limits, db := cfg.Limits, home.Database()
 	a := &app{
-		db:        home.Database(),
-		upstreams: proxy.New(proxy.Options{Servers: cfg.Servers, MessageBytes: limits.MessageBytes, Version: buildVersion()}),
+		db:        db,
+		upstreams: proxy.New(proxy.Options{Servers: cfg.Servers, MessageBytes: limits.MessageBytes, Cache: db, Version: buildVersion()}),
 		workers: worker.NewPool(worker.Options{
 			Command: workerCommand, MemoryMB: limits.MemoryMB, MessageBytes: limits.MessageBytes, Spare: life == longLived,
 		}),
 	}
 	saved := home.Tools()
 	directory := gate.NewDirectory(a.upstreams.Upstreams(), saved)
-	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: limits}
-	a.spec = &spec.Spec{Directory: directory, Budget: limits.OutputBytes}
+	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: db.Account(""), Limits: limits}
+	a.runtime.Spec = &spec.Spec{
+		Directory: directory, Observer: observe.New(a.runtime.Account), Finder: &spec.Finder{ModelDir: modelDirOf(home, cfg)}, Budget: limits.OutputBytes,
+	}
 	return a
 }
 
 func (a *app) close() {
+	a.runtime.Spec.Observer.Flush()
 	a.workers.Close()
 	a.upstreams.Close()
 	_ = a.db.Close()
@@ -96,4 +99,16 @@ func (c *cli) load() (store.Home, *config.Config, error) {
 		return home, config.Default(), nil
 	}
 	return home, cfg, err
+}
+
+func modelDirOf(home store.Home, cfg *config.Config) string {
+	return cmp.Or(cfg.Search.Model, home.ModelDir())
+}
+
+func (c *cli) modelDir() (string, error) {
+	home, cfg, err := c.load()
+	if err != nil {
+		return "", err
+	}
+	return modelDirOf(home, cfg), nil
 }

@@ -48,7 +48,7 @@ func (c *cli) demonstrate(ctx context.Context, a *app) error {
 	section := func(title, body string) {
 		fmt.Fprintf(c.stdout, "── %s ──\n\n%s\n\n", title, strings.TrimSpace(body))
 	}
-	section("get_spec: what the model reads about two MCP servers", a.spec.Overview(ctx))
+	section("get_spec: what the model reads about two MCP servers", a.runtime.Spec.Overview(ctx))
 	for _, step := range []struct {
 		tool   string
 		script runtime.Script

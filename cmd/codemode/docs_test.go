@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/typesgen/rawjson"
 )
 
 // An example is a fenced script. If its last line is a comment of JSON, that is its value.
@@ -30,7 +32,7 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 			run := map[string]func(string, ...object) reply{"ts": c.ts, "python": c.star}[example[1]]
 			r := run(example[2])
 			got := r.Content[0].(*mcp.TextContent).Text
-			if want := valuePattern.FindStringSubmatch(example[2]); r.IsError || want != nil && want[1] != got && want[1] != encode(got) {
+			if want := valuePattern.FindStringSubmatch(example[2]); r.IsError || want != nil && string(rawjson.Compact([]byte(want[1]))) != got && want[1] != encode(got) {
 				t.Errorf("%s:\n%s\ngave %s", page, example[2], r.text())
 			}
 		}

@@ -25,7 +25,7 @@ func (c *cli) serveCommand() *cobra.Command {
 			}
 			a := newApp(home, cfg, longLived)
 			defer a.close()
-			return server.New(a.runtime, a.spec, buildVersion()).ServeStdio(ctx, c.stdin, c.stdout)
+			return server.New(a.runtime, buildVersion()).ServeStdio(ctx, c.stdin, c.stdout)
 		}),
 	}
 	cmd.Flags().BoolVar(&samples, "demo", false, "offer the sample servers instead of the configured ones")

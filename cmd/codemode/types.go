@@ -16,7 +16,7 @@ func (c *cli) typesCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
 			return c.withApp(func(a *app) error {
-				declarations, missing := a.spec.Ambient(ctx)
+				declarations, missing := a.runtime.Spec.Ambient(ctx)
 				for _, entry := range missing {
 					fmt.Fprintln(c.stderr, "codemode: left out:", entry.Problem())
 				}

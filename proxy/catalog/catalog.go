@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
 )
 
 // A Catalog is one server's tools at one time. It never changes.
@@ -14,6 +15,7 @@ type Catalog struct {
 	Instructions string
 	Tools        []*Tool
 
+	names  []string
 	byName map[string]*Tool
 	index  ident.Index
 }
@@ -25,6 +27,8 @@ type Tool struct {
 	Input, Output jsontext.Value
 	// ReadOnly is the tool's own readOnlyHint.
 	ReadOnly bool
+	// Raw is the whole entry.
+	Raw jsontext.Value
 }
 
 // New makes a catalogue. Of two tools with one name, the first counts.
@@ -33,7 +37,7 @@ func New(instructions string, tools []*Tool) *Catalog {
 	for _, tool := range tools {
 		if c.byName[tool.Name] == nil {
 			c.byName[tool.Name] = tool
-			c.Tools = append(c.Tools, tool)
+			c.Tools, c.names = append(c.Tools, tool), append(c.names, tool.Name)
 		}
 	}
 	c.index = ident.NewIndex(c.Names())
@@ -41,13 +45,7 @@ func New(instructions string, tools []*Tool) *Catalog {
 }
 
 // Names returns the tools' exact names, in order.
-func (c *Catalog) Names() []string {
-	names := make([]string, len(c.Tools))
-	for i, tool := range c.Tools {
-		names[i] = tool.Name
-	}
-	return names
-}
+func (c *Catalog) Names() []string { return c.names }
 
 // Resolve returns the tools that a spelling fits: one, unless it is unknown or ambiguous.
 func (c *Catalog) Resolve(spelling string) []*Tool {
@@ -66,7 +64,7 @@ func (c *Catalog) Resolve(spelling string) []*Tool {
 func ParseTools(list gjson.Result) []*Tool {
 	var tools []*Tool
 	for _, entry := range list.Array() {
-		tool := &Tool{Input: jsontext.Value(`{"type":"object"}`)}
+		tool := &Tool{Input: jsontext.Value(`{"type":"object"}`), Raw: rawjson.Bytes(entry.Raw)}
 		for key, value := range entry.ForEach {
 			switch {
 			case key.Str == "name":
@@ -74,9 +72,9 @@ func ParseTools(list gjson.Result) []*Tool {
 			case key.Str == "description":
 				tool.Description = value.Str
 			case key.Str == "inputSchema" && value.IsObject():
-				tool.Input = jsontext.Value(value.Raw)
+				tool.Input = rawjson.Bytes(value.Raw)
 			case key.Str == "outputSchema" && value.IsObject():
-				tool.Output = jsontext.Value(value.Raw)
+				tool.Output = rawjson.Bytes(value.Raw)
 			case key.Str == "annotations":
 				tool.ReadOnly = value.Get("readOnlyHint").Type == gjson.True
 			}

@@ -54,14 +54,20 @@ type Mock struct {
 func New(t testing.TB, quirks Quirks) *Mock {
 	t.Helper()
 	m := &Mock{t: t, dir: t.TempDir()}
+	m.Become(quirks)
+	return m
+}
+
+// Become changes the mock from its next start on, as an upgrade would.
+func (m *Mock) Become(quirks Quirks) {
+	m.t.Helper()
 	text, err := json.Marshal(quirks)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(m.dir, quirksFile), text, 0o600)
 	}
 	if err != nil {
-		t.Fatal(err)
+		m.t.Fatal(err)
 	}
-	return m
 }
 
 // Server returns the mock's config entry.

@@ -93,7 +93,7 @@ type delivery func(Target, *Result, error)
 
 // enqueue gives a call its place in line, and returns the work that remains.
 func (c *Caller) enqueue(call script.Call) (perform func(delivery), err error) {
-	server, err := c.run.directory.Server(call.Server)
+	server, err := c.run.Directory.Server(call.Server)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"codemode/proxy"
 	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/typesgen"
@@ -20,7 +21,10 @@ func (d *Directory) Check(ctx context.Context, sites []script.CallSite) error {
 		}
 		server, err := d.Server(site.Server)
 		if err == nil && reachable[server] {
-			err = server.checkSite(ctx, site)
+			// A cached catalogue may be out of date, so it can pass a call but not refuse one.
+			if err = server.checkSite(ctx, site, proxy.Cached); err != nil && server.State() != proxy.Running {
+				err = server.checkSite(ctx, site, proxy.Live)
+			}
 		}
 		if ctx.Err() != nil {
 			return script.Interrupted(ctx).At(site.Position)
@@ -39,7 +43,7 @@ func (d *Directory) awaitCatalogs(ctx context.Context, sites []script.CallSite) 
 	for _, site := range sites {
 		if server, err := d.Server(site.Server); err == nil && !site.Guarded && !reachable[server] {
 			reachable[server] = true
-			if server.Upstream != nil && server.Upstream.Known() == nil {
+			if server.Upstream != nil && server.State() != proxy.Running {
 				unknown = append(unknown, server)
 			}
 		}
@@ -56,8 +60,8 @@ func (d *Directory) awaitCatalogs(ctx context.Context, sites []script.CallSite) 
 	return reachable
 }
 
-func (s *Server) checkSite(ctx context.Context, site script.CallSite) error {
-	target, err := s.Tool(ctx, site.Tool)
+func (s *Server) checkSite(ctx context.Context, site script.CallSite, freshness proxy.Freshness) error {
+	target, err := s.Tool(ctx, site.Tool, freshness)
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,22 @@ const (
 	mostWarnings = 20
 )
 
+// An Observer is shown each successful live result, unwrapped. It must not block.
+type Observer interface {
+	Observe(Target, jsontext.Value)
+}
+
+// Setup is what a run's gate works with.
+type Setup struct {
+	Directory *Directory
+	Limits    config.Limits
+	Observer  Observer
+}
+
 // A Run is what the calls of one run share, those of the saved tools that it calls included.
 type Run struct {
-	directory *Directory
-	limits    config.Limits
-	slots     *semaphore.Weighted
+	Setup
+	slots *semaphore.Weighted
 
 	mu           sync.Mutex
 	calls        int
@@ -36,8 +47,8 @@ type Run struct {
 }
 
 // NewRun opens the gate for one run.
-func NewRun(directory *Directory, limits config.Limits) *Run {
-	return &Run{directory: directory, limits: limits, slots: semaphore.NewWeighted(mostInFlight)}
+func NewRun(setup Setup) *Run {
+	return &Run{Setup: setup, slots: semaphore.NewWeighted(mostInFlight)}
 }
 
 // An Outcome is what became of a call.
@@ -92,10 +103,10 @@ func (r *Run) reserve(args jsontext.Value) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case r.calls >= r.limits.Calls:
-		return script.Errorf(script.Limit, "the run has made its %d calls (limits.calls)", r.limits.Calls)
-	case r.pendingBytes+len(args) > r.limits.MessageBytes:
-		return script.Errorf(script.Limit, "the calls in flight would hold over %d bytes of arguments (limits.messageBytes)", r.limits.MessageBytes).
+	case r.calls >= r.Limits.Calls:
+		return script.Errorf(script.Limit, "the run has made its %d calls (limits.calls)", r.Limits.Calls)
+	case r.pendingBytes+len(args) > r.Limits.MessageBytes:
+		return script.Errorf(script.Limit, "the calls in flight would hold over %d bytes of arguments (limits.messageBytes)", r.Limits.MessageBytes).
 			WithHint("Wait for some calls before you make more.")
 	}
 	r.calls++

@@ -24,6 +24,9 @@ type passage struct {
 
 func (p *passage) perform(deliver delivery) {
 	result, err := p.steps()
+	if err == nil && !result.isError {
+		p.run.Observer.Observe(p.target, result.unwrapped())
+	}
 	p.turn.pass()
 	p.run.release(p.call.Args)
 	deliver(p.target, result, err)
@@ -39,7 +42,7 @@ func (p *passage) steps() (result *Result, err error) {
 		}
 	}()
 	p.turn.wait(p.ctx)
-	if p.target, err = p.server.Tool(p.ctx, p.call.Tool); err != nil {
+	if p.target, err = p.server.Tool(p.ctx, p.call.Tool, proxy.Live); err != nil {
 		return nil, err
 	}
 	if err := p.validate(); err != nil {

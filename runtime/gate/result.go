@@ -22,6 +22,8 @@ type Result struct {
 	isError    bool
 	// inner is the value inside structured, when that is only a wrapper.
 	inner jsontext.Value
+	// fromBlocks keeps the value of the blocks, which may have had to be unescaped.
+	fromBlocks jsontext.Value
 }
 
 // A block is one item of a result's content.
@@ -94,16 +96,24 @@ func (r *Result) In(form script.Form) jsontext.Value {
 }
 
 func (r *Result) unwrapped() jsontext.Value {
-	switch {
-	case r.inner != nil:
+	if r.inner != nil {
 		return r.inner
-	case len(r.blocks) == 0:
-		return null
-	case len(r.blocks) == 1:
-		return r.blocks[0].value()
 	}
-	values := make([]jsontext.Value, len(r.blocks))
-	for i, b := range r.blocks {
+	if r.fromBlocks == nil {
+		r.fromBlocks = valueOf(r.blocks)
+	}
+	return r.fromBlocks
+}
+
+func valueOf(blocks []block) jsontext.Value {
+	switch len(blocks) {
+	case 0:
+		return null
+	case 1:
+		return blocks[0].value()
+	}
+	values := make([]jsontext.Value, len(blocks))
+	for i, b := range blocks {
 		values[i] = b.value()
 	}
 	return rawjson.Array(values)

@@ -22,6 +22,7 @@ const ToolNames BuiltinName = "toolNames"
 const (
 	StashGet     BuiltinName = "stash.get"
 	StashSet     BuiltinName = "stash.set"
+	SearchTools  BuiltinName = "searchTools"
 	CSVParse     BuiltinName = "csv.parse"
 	CSVStringify BuiltinName = "csv.stringify"
 )
@@ -43,6 +44,7 @@ type Builtin struct {
 var Builtins = []Builtin{
 	{Name: StashGet, Params: []string{"key"}},
 	{Name: StashSet, Params: []string{"key", "value"}},
+	{Name: SearchTools, Params: []string{"query"}, Options: []string{"limit", "server"}, Async: true},
 	{Name: CSVParse, Params: []string{"text"}, Options: []string{"delimiter"}},
 	{Name: CSVStringify, Params: []string{"rows"}, Options: []string{"delimiter", "columns"}},
 }

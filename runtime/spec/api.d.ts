@@ -10,3 +10,4 @@ declare const csv: {
 parse(text: string, options?: {delimiter?: string}): Record<string, string>[]
 stringify(rows: object[], options?: {delimiter?: string, columns?: string[]}): string
 };
+declare function searchTools(query: string, options?: {limit?: number, server?: string}): Promise<{server: string, tool: string, signature: string}[]>;

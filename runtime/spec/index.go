@@ -11,7 +11,7 @@ import (
 
 // index lists the servers, each with as many tool names as the budget allows all of them.
 func index(servers []typesgen.Server, budget int) string {
-	const intro = "// Too many tools to declare at once. get_spec({server}) declares a server's, and get_spec({server, tools: [names]}) only some.\n"
+	const intro = "// Too many tools to declare at once. Search with find_tool({query}), or ask for get_spec({server}) or get_spec({server, tools: [names]}).\n"
 	write := func(servers []typesgen.Server, most int) string {
 		var text strings.Builder
 		text.WriteString(intro)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"codemode/proxy"
 	"codemode/proxy/catalog"
 	"codemode/runtime/gate"
 	"codemode/runtime/script"
@@ -23,7 +24,7 @@ func (s *Spec) Server(ctx context.Context, spelling string) (string, error) {
 	if entry.Err != nil {
 		return "", entry.Err
 	}
-	described := []typesgen.Server{s.describe(entry, entry.Catalog.Tools)}
+	described := []typesgen.Server{s.describer(ctx).describe(entry, entry.Catalog.Tools)}
 	if text, fits := s.declare("", described, typesgen.Full); fits {
 		return text, nil
 	}
@@ -59,7 +60,7 @@ func (s *Spec) Tools(ctx context.Context, server string, names []string) (string
 		if entry.Err != nil {
 			return "", entry.Err
 		}
-		described := s.describe(entry, picked[entry.Server])
+		described := s.describer(ctx).describe(entry, picked[entry.Server])
 		described.Instructions = ""
 		text.WriteString(firstTools(described, typesgen.Full, s.Budget/len(order)))
 	}
@@ -77,7 +78,7 @@ func (s *Spec) locate(ctx context.Context, serverName, name string) ([]gate.Targ
 		if err != nil {
 			return nil, err
 		}
-		target, err := server.Tool(ctx, name)
+		target, err := server.Tool(ctx, name, proxy.Cached)
 		return []gate.Target{target}, err
 	}
 	var targets []gate.Target
@@ -86,7 +87,7 @@ func (s *Spec) locate(ctx context.Context, serverName, name string) ([]gate.Targ
 		if entry.Err == nil {
 			known = append(known, entry.Catalog.Names()...)
 			for _, tool := range entry.Catalog.Resolve(name) {
-				targets = append(targets, gate.Target{Server: entry.Server, Tool: tool})
+				targets = append(targets, entry.Server.Target(tool))
 			}
 		}
 	}

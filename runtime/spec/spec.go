@@ -4,10 +4,10 @@ package spec
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"strings"
 
 	"codemode/runtime/gate"
+	"codemode/runtime/observe"
 	"codemode/typesgen"
 )
 
@@ -21,6 +21,8 @@ var (
 // A Spec writes the declarations of the servers in a directory.
 type Spec struct {
 	Directory *gate.Directory
+	Observer  *observe.Observer
+	Finder    *Finder
 	// Budget bounds one reply, in bytes.
 	Budget int
 }
@@ -33,7 +35,7 @@ func (s *Spec) Ambient(ctx context.Context) (declarations string, missing []Entr
 			missing = append(missing, entry)
 			continue
 		}
-		servers = append(servers, s.describe(entry, entry.Catalog.Tools))
+		servers = append(servers, s.describer(ctx).describe(entry, entry.Catalog.Tools))
 	}
 	return typesgen.Ambient(servers, api), missing
 }
@@ -50,7 +52,7 @@ func (s *Spec) Overview(ctx context.Context) string {
 		case entry.Err != nil:
 			head += comment(entry.Problem(), problemBytes)
 		case len(entry.Catalog.Tools) > 0:
-			servers = append(servers, s.describe(entry, entry.Catalog.Tools))
+			servers = append(servers, s.describer(ctx).describe(entry, entry.Catalog.Tools))
 		case entry.Server.Upstream != nil:
 			head += comment(entry.Server.Name+" has no tools.", problemBytes)
 		}
@@ -82,10 +84,15 @@ func (s *Spec) declare(head string, servers []typesgen.Server, detail typesgen.D
 }
 
 // comment makes any text one line of comment, of about limit bytes.
-func comment(text string, limit int) string {
-	line := strings.Join(strings.Fields(text), " ")
+func comment(text string, limit int) string { return "// " + abridge(text, limit) + "\n" }
+
+// abridge makes text one line, and cuts its middle if it is longer than limit.
+func abridge(text string, limit int) string {
+	line := oneLine(text)
 	if len(line) > limit {
 		line = strings.ToValidUTF8(line[:limit/2]+" … "+line[len(line)-limit/2:], "")
 	}
-	return fmt.Sprintf("// %s\n", line)
+	return line
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

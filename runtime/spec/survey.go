@@ -10,7 +10,6 @@ import (
 	"codemode/proxy/catalog"
 	"codemode/runtime/gate"
 	"codemode/runtime/script"
-	"codemode/typesgen"
 )
 
 const (
@@ -47,15 +46,3 @@ func Survey(ctx context.Context, servers []*gate.Server) []Entry {
 
 // Problem words Err.
 func (e Entry) Problem() string { return script.Diagnose(e.Err, script.UpstreamUnavailable).Message }
-
-// describe prepares some of an entry's tools for typesgen.
-func (s *Spec) describe(e Entry, tools []*catalog.Tool) typesgen.Server {
-	server := typesgen.Server{Name: e.Server.Name, Instructions: e.Catalog.Instructions, Names: e.Catalog.Names(), Peers: s.Directory.Names()}
-	for _, tool := range tools {
-		server.Tools = append(server.Tools, typesgen.Tool{
-			Name: tool.Name, Description: tool.Description, Input: tool.Input, Output: tool.Returns(),
-			Write: gate.Target{Server: e.Server, Tool: tool}.Writes(),
-		})
-	}
-	return server
-}

@@ -11,6 +11,13 @@ type Config struct {
 	// Servers is sorted by name.
 	Servers []Server `json:"-"`
 	Limits  Limits   `json:"limits"`
+	Search  Search   `json:"search"`
+}
+
+// Search configures tool search.
+type Search struct {
+	// Model is a folder that holds a model2vec model.
+	Model string `json:"model"`
 }
 
 // Limits bound a run.

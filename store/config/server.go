@@ -1,8 +1,11 @@
 package config
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+
+	"codemode/typesgen/rawjson"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,6 +41,12 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	default:
 		return json.Unmarshal(data, (*string)(t))
 	}
+}
+
+// Fingerprint identifies the server that an entry reaches, without revealing its secrets.
+func (s *Server) Fingerprint() string {
+	text, _ := json.Marshal([]any{s.Name, s.Command, s.Args, s.Env, s.Cwd, s.InheritEnv}, json.Deterministic(true), rawjson.Lenient)
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
 func (s *Server) validate() error {

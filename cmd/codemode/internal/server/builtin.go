@@ -17,7 +17,7 @@ type builtin struct {
 }
 
 func builtins() []builtin {
-	return []builtin{getSpec(), runScript(), evalStarlark(), callTool(), saveTool(), listSavedTools(), showSavedTool(), deleteSavedTool()}
+	return []builtin{getSpec(), findTool(), runScript(), evalStarlark(), callTool(), saveTool(), listSavedTools(), showSavedTool(), deleteSavedTool()}
 }
 
 func (s *Server) isBuiltin(name string) bool {

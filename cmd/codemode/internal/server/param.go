@@ -17,6 +17,8 @@ import (
 type param struct {
 	name     string
 	required bool
+	// unlisted keeps a parameter out of the schema.
+	unlisted bool
 	// aliases are the spellings of codemode's predecessors, accepted but not advertised.
 	aliases []string
 
@@ -33,6 +35,9 @@ func (ps params) schema() jsontext.Value {
 	var schema, properties rawjson.Object
 	var required []jsontext.Value
 	for _, p := range ps {
+		if p.unlisted {
+			continue
+		}
 		encoded, _ := json.Marshal(p)
 		properties.Add(p.name, encoded)
 		if p.required {
@@ -123,9 +128,11 @@ func (p param) coerce(value jsontext.Value) jsontext.Value {
 }
 
 func (ps params) unknown(key string) error {
-	names := make([]string, len(ps))
-	for i, p := range ps {
-		names[i] = p.name
+	var names []string
+	for _, p := range ps {
+		if !p.unlisted {
+			names = append(names, p.name)
+		}
 	}
 	hint := "It takes no parameters."
 	if len(ps) > 0 {

@@ -12,18 +12,16 @@ import (
 	"codemode/proxy/stdio"
 	"codemode/runtime"
 	"codemode/runtime/script"
-	"codemode/runtime/spec"
 	"codemode/store"
 )
 
-const instructions = `codemode fronts other MCP servers. Read get_spec for their tools, then do the whole job in one run_script or eval_starlark: ` +
+const instructions = `codemode fronts other MCP servers. Learn their tools from get_spec or find_tool, then do the whole job in one run_script or eval_starlark: ` +
 	`only what the script returns reaches you, so filter and aggregate there. Keep a workflow worth repeating with save_tool.`
 
 // A Server answers MCP clients.
 type Server struct {
 	mcp      *mcp.Server
 	runtime  *runtime.Runtime
-	spec     *spec.Spec
 	builtins []builtin
 
 	listing sync.Mutex
@@ -31,8 +29,8 @@ type Server struct {
 }
 
 // New returns a server. It starts no process and waits for none.
-func New(rt *runtime.Runtime, spec *spec.Spec, version string) *Server {
-	s := &Server{runtime: rt, spec: spec, builtins: builtins(), listed: map[string]*store.Tool{}}
+func New(rt *runtime.Runtime, version string) *Server {
+	s := &Server{runtime: rt, builtins: builtins(), listed: map[string]*store.Tool{}}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "codemode", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},

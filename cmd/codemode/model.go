@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"codemode/proxy/search"
+)
+
+func (c *cli) modelCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "model", Short: "Manage the model that search uses"}
+	cmd.AddCommand(c.pullCommand(search.Pinned))
+	return cmd
+}
+
+func (c *cli) pullCommand(source search.Source) *cobra.Command {
+	const patience = 15 * time.Minute
+	cmd := &cobra.Command{
+		Use:   "pull",
+		Short: "Download the model that lets search match by meaning",
+		Args:  cobra.NoArgs,
+		RunE: work(func(ctx context.Context, _ []string) error {
+			dir, err := c.modelDir()
+			if err != nil {
+				return err
+			}
+			bar := downloadBar(c.stderr, source.Size())
+			err = search.Pull(ctx, &http.Client{Timeout: patience}, source, dir, func(done, total int64) {
+				_ = bar.Set64(source.Size() - total + done)
+			})
+			_ = bar.Clear()
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(c.stdout, "The search model is in", dir)
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&source.BaseURL, "from", source.BaseURL, "the `URL` of a folder that holds the same files")
+	return cmd
+}
+
+// downloadBar returns a bar that shows only if w is a terminal.
+func downloadBar(w io.Writer, size int64) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(size,
+		progressbar.OptionSetVisibility(isTerminal(w)),
+		progressbar.OptionSetWriter(w),
+		progressbar.OptionSetDescription("Downloading"),
+		progressbar.OptionShowBytes(true),
+		progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(time.Second/10),
+	)
+}

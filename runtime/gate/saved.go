@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"codemode/proxy/catalog"
+	"codemode/runtime/script"
+	"codemode/store"
+)
+
+// savedTools presents the saved tools as a server's catalogue.
+type savedTools struct {
+	files *store.Tools
+
+	mu     sync.Mutex
+	listed []*store.Tool
+	tools  *catalog.Catalog
+}
+
+// catalog returns the same catalogue for as long as the files are unchanged.
+func (s *savedTools) catalog() *catalog.Catalog {
+	listed, _ := s.files.List()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.tools == nil || !slices.Equal(listed, s.listed) {
+		tools := make([]*catalog.Tool, len(listed))
+		for i, tool := range listed {
+			tools[i] = describeSaved(tool)
+		}
+		s.listed, s.tools = listed, catalog.New("", tools)
+	}
+	return s.tools
+}
+
+func describeSaved(tool *store.Tool) *catalog.Tool {
+	return &catalog.Tool{Name: tool.Name, Description: tool.Description, Input: tool.InputSchema}
+}
+
+// savedTool finds a saved tool by its exact name. With none, the error is also [store.ErrNoTool].
+func (s *Server) savedTool(name string) (Target, error) {
+	tool, err := s.saved.files.Get(name)
+	switch {
+	case errors.Is(err, store.ErrNoTool):
+		return Target{}, errors.Join(script.Errorf(script.UnknownTool, "there is no saved tool named %q", name), err)
+	case err != nil:
+		return Target{}, script.Errorf(script.UnknownTool, "the saved tool %s cannot be read: %v", name, err)
+	}
+	return Target{Server: s, Tool: describeSaved(tool), Saved: tool}, nil
+}

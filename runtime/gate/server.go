@@ -1,0 +1,106 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"codemode/proxy"
+	"codemode/proxy/catalog"
+	"codemode/runtime/script"
+	"codemode/store"
+)
+
+// A Server is an upstream, or the saved tools.
+type Server struct {
+	Name string
+	// Upstream is nil for the saved tools.
+	Upstream *proxy.Upstream
+	saved    *savedTools
+}
+
+// A Target is a tool that has been resolved.
+type Target struct {
+	Server *Server
+	*catalog.Tool
+	// Saved is set when the tool is a saved one.
+	Saved *store.Tool
+}
+
+func (t Target) String() string { return t.Server.Name + "." + t.Name }
+
+// Writes reports whether a call may change something. A saved tool is judged by the calls that it makes.
+func (t Target) Writes() bool { return t.Server.Upstream != nil && !t.Server.Upstream.Reads(t.Tool) }
+
+// Target pairs the server with a tool from its catalogue.
+func (s *Server) Target(tool *catalog.Tool) Target {
+	target := Target{Server: s, Tool: tool}
+	if s.Upstream == nil {
+		target.Saved, _ = s.saved.files.Get(tool.Name)
+	}
+	return target
+}
+
+// State says in a word whether the server is running.
+func (s *Server) State() proxy.State {
+	if s.Upstream == nil {
+		return proxy.Running
+	}
+	return s.Upstream.State()
+}
+
+// Catalog returns the server's tools, and starts the server only if they are not cached.
+func (s *Server) Catalog(ctx context.Context) (*catalog.Catalog, error) {
+	return s.catalog(ctx, proxy.Cached)
+}
+
+func (s *Server) catalog(ctx context.Context, freshness proxy.Freshness) (*catalog.Catalog, error) {
+	if s.Upstream == nil {
+		return s.saved.catalog(), nil
+	}
+	tools, err := s.Upstream.Catalog(ctx, freshness)
+	if err != nil {
+		return nil, s.diagnose(err)
+	}
+	return tools, nil
+}
+
+// Tool resolves a spelling. Before it gives up, it asks the server for its tools again.
+func (s *Server) Tool(ctx context.Context, spelling string, freshness proxy.Freshness) (Target, error) {
+	if s.Upstream == nil {
+		// The exact name needs no look at the other files.
+		if target, err := s.savedTool(spelling); !errors.Is(err, store.ErrNoTool) {
+			return target, err
+		}
+	}
+	tools, err := s.catalog(ctx, freshness)
+	if err == nil && s.Upstream != nil && len(tools.Resolve(spelling)) == 0 {
+		tools, err = s.catalog(ctx, proxy.Refetched)
+	}
+	if err != nil {
+		return Target{}, err
+	}
+	var failure *script.Diagnostic
+	switch fits := tools.Resolve(spelling); len(fits) {
+	case 1:
+		if s.Upstream == nil {
+			return s.savedTool(fits[0].Name)
+		}
+		return s.Target(fits[0]), nil
+	case 0:
+		failure = script.Errorf(script.UnknownTool, "%s has no tool named %q", s.Name, spelling).WithHint(suggest(spelling, tools.Names(), "Its tools"))
+	default:
+		failure = ambiguous(script.UnknownTool, spelling, catalog.New("", fits).Names()).
+			WithHint(fmt.Sprintf("Use the exact name, as in servers[%q][%q].", s.Name, fits[0].Name))
+	}
+	failure.Server, failure.Tool = s.Name, spelling
+	return Target{}, failure
+}
+
+// diagnose words a failure to learn the server's tools.
+func (s *Server) diagnose(err error) *script.Diagnostic {
+	if d, ok := errors.AsType[*script.Diagnostic](err); ok {
+		return d
+	}
+	return &script.Diagnostic{Code: script.UpstreamUnavailable, Message: fmt.Sprintf("%s is unavailable: %v", s.Name, err), Server: s.Name}
+}
