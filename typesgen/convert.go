@@ -206,16 +206,15 @@ func (c *converter) byKind(n *node, allowed kinds, depth int) *expr {
 	if allowed&arrays != 0 {
 		choices = append(choices, c.array(n, depth))
 	}
+	if allowed == anything && choices[0].plain && choices[1].plain {
+		return unknown()
+	}
 	for i, name := range []string{"string", "number", "boolean", "null"} {
 		if allowed&(texts<<i) != 0 {
 			choices = append(choices, &expr{text: name, plain: true})
 		}
 	}
-	e := unionOf(choices...)
-	if allowed == anything && e.plain {
-		return unknown()
-	}
-	return e
+	return unionOf(choices...)
 }
 
 // literalType returns the type of just one JSON value.

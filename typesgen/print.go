@@ -28,6 +28,7 @@ func newPrinter(s Server, d Detail) *printer {
 
 func (p *printer) write(texts ...string) {
 	for _, text := range texts {
+		p.Grow(len(text)) // doubles the buffer, where WriteString would add a quarter
 		p.WriteString(text)
 	}
 }
