@@ -39,7 +39,7 @@ func (x *Index) Search(text string, limit int, keep func(doc int) bool) []Hit {
 	q, exactness := x.parse(text), x.names.named(text)
 	keywords, cosines, leastCosine := q.keywordScores(), q.cosines(), q.leastCosine()
 
-	var hits []Hit
+	hits := make([]Hit, 0, len(keywords))
 	var bestKeywords float32
 	for doc, score := range keywords {
 		if (score > 0 || cosines[doc] >= leastCosine || exactness[doc] > 0) && (keep == nil || keep(doc)) {
