@@ -19,8 +19,9 @@ type Cache interface {
 // A memory is the last catalogue that a server gave, in this process or an earlier one.
 // A cache that fails costs only a fetch.
 type memory struct {
-	cache               Cache
-	server, fingerprint string
+	cache       Cache
+	server      string
+	fingerprint func() string
 
 	mu     sync.Mutex
 	loaded bool
@@ -33,7 +34,7 @@ func (m *memory) recall(ctx context.Context) *catalog.Catalog {
 	if m.loaded || m.cache == nil {
 		return m.tools
 	}
-	text, err := m.cache.LoadCatalog(context.WithoutCancel(ctx), m.fingerprint)
+	text, err := m.cache.LoadCatalog(context.WithoutCancel(ctx), m.fingerprint())
 	if err == nil && text != nil {
 		m.tools, err = catalog.Decode(text)
 	}
@@ -48,7 +49,7 @@ func (m *memory) recall(ctx context.Context) *catalog.Catalog {
 func (m *memory) keep(ctx context.Context, tools *catalog.Catalog) (_ *catalog.Catalog, changed bool) {
 	text := tools.Encode()
 	if m.cache != nil {
-		if err := m.cache.SaveCatalog(context.WithoutCancel(ctx), m.fingerprint, text); err != nil {
+		if err := m.cache.SaveCatalog(context.WithoutCancel(ctx), m.fingerprint(), text); err != nil {
 			slog.Warn("a catalogue was not cached", "server", m.server, "error", err)
 		}
 	}

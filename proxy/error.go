@@ -1,5 +1,7 @@
 package proxy
 
+import "context"
+
 // A Fault is the class of a failed exchange with a server.
 type Fault int
 
@@ -14,6 +16,8 @@ const (
 	TooLarge
 	// Garbled means that the answer could not be read.
 	Garbled
+	// NeedsLogin means that the server wants credentials. The error says how to give them.
+	NeedsLogin
 	// Abandoned means that the caller's context ended first.
 	Abandoned
 )
@@ -29,3 +33,5 @@ type Error struct {
 func (e *Error) Error() string { return e.Err.Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
+
+func abandoned(ctx context.Context) *Error { return &Error{Fault: Abandoned, Err: context.Cause(ctx)} }

@@ -6,71 +6,27 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"sync"
-	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"path/filepath"
 
 	"codemode/proxy/stdio"
 )
 
-const (
-	// startTimeout allows for a package manager that downloads the server first.
-	startTimeout = 2 * time.Minute
-
-	// handshakeEra is the last protocol version that begins with initialize.
-	handshakeEra = "2025-11-25"
-	// latestEra lets the SDK choose.
-	latestEra = ""
-)
-
-// launch starts the server. It speaks the older protocol first: a newer server refuses that
+// launch starts a local server. It speaks the older protocol first: a newer server refuses that
 // cleanly, whereas an older one may hang or exit when it is sent server/discover.
-func (u *Upstream) launch(ctx context.Context) (*session, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("it did not answer within %s", startTimeout))
-	defer cancel()
-	s, err := u.launchIn(ctx, handshakeEra)
-	if _, refused := errors.AsType[*jsonrpc.Error](err); refused {
-		return u.launchIn(ctx, latestEra)
-	}
-	return s, err
-}
-
-func (u *Upstream) launchIn(ctx context.Context, era string) (*session, error) {
-	child, err := stdio.Start(u.command(), u.pool.options.MessageBytes)
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, fmt.Errorf("the program %q is not on PATH (%s)", u.Config.Command, os.Getenv("PATH"))
-	}
-	if err != nil {
-		return nil, err
-	}
-	s := &session{child: child, memory: &u.memory, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
-	s.end = sync.OnceFunc(func() { close(s.ended) })
-	client := mcp.NewClient(&mcp.Implementation{Name: "codemode", Version: u.pool.options.Version}, &mcp.ClientOptions{
-		Capabilities: &mcp.ClientCapabilities{},
-		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {
-			s.forgetTools()
-			// A notification's handler must not wait for the connection that it holds up.
-			go func() { _, _ = u.Catalog(u.pool.life, Cached) }()
-		},
-	})
-	s.client, err = client.Connect(ctx, &tap{transport: child.Conn}, &mcp.ClientSessionOptions{ProtocolVersion: era})
-	if err != nil {
-		defer child.Stop()
-		if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !errors.Is(err, mcp.ErrConnectionClosed) {
-			return nil, child.WithOutput(err)
+func (u *Upstream) launch(ctx context.Context) (s *session, failure *Error) {
+	for _, era := range []string{handshakeEra, latestEra} {
+		child, err := stdio.Start(u.command(), u.pool.options.MessageBytes)
+		if errors.Is(err, exec.ErrNotFound) {
+			err = fmt.Errorf("the program %q is not on PATH (%s)", u.Config.Command, u.Config.Path(os.Getenv("PATH")))
 		}
-		if ctx.Err() != nil {
-			return nil, child.WithOutput(context.Cause(ctx))
+		if err != nil {
+			return nil, &Error{Err: err}
 		}
-		return nil, child.Postmortem(errors.New("it closed its output"))
+		if s, failure = u.handshake(ctx, &childLink{tap{transport: child.Conn}, child}, era); failure == nil || failure.Fault != Refused {
+			break
+		}
 	}
-	go func() {
-		_ = s.client.Wait()
-		s.end()
-	}()
-	return s, nil
+	return s, failure
 }
 
 func (u *Upstream) command() *exec.Cmd {
@@ -78,7 +34,42 @@ func (u *Upstream) command() *exec.Cmd {
 	for i, arg := range u.Config.Args {
 		args[i] = string(arg)
 	}
-	cmd := exec.Command(u.Config.Command, args...)
-	cmd.Dir, cmd.Env = u.Config.Cwd, u.Config.Environ(os.Environ())
+	cmd := exec.Command(u.program(), args...)
+	cmd.Dir, cmd.Env = u.Config.Cwd, append(u.Config.Environ(os.Environ()), u.pool.options.Environ...)
 	return cmd
 }
+
+// program looks for a bare command on the entry's own PATH, where it sets one. exec would look only on ours.
+func (u *Upstream) program() string {
+	if command := u.Config.Command; filepath.Base(command) == command {
+		for _, dir := range filepath.SplitList(u.Config.Path("")) {
+			if path, err := exec.LookPath(filepath.Join(dir, command)); err == nil && filepath.IsAbs(path) {
+				return path
+			}
+		}
+	}
+	return u.Config.Command
+}
+
+// A childLink leads to a child process.
+type childLink struct {
+	tap
+	child *stdio.Child
+}
+
+func (l *childLink) diagnose(err error, sent bool) *Error {
+	tooLarge, _ := errors.AsType[*stdio.TooLargeError](err)
+	switch refusal := refusalIn(err); {
+	case tooLarge != nil:
+		return &Error{Fault: TooLarge, Sent: sent, Err: tooLarge}
+	case errors.Is(err, stdio.ErrMalformed):
+		return &Error{Fault: Garbled, Sent: sent, Err: err}
+	case refusal != nil && sent:
+		return refusal
+	}
+	return &Error{Fault: Unavailable, Sent: sent, Err: l.child.Postmortem(err)}
+}
+
+func (l *childLink) broken() bool { return l.child.Conn.Closed() }
+
+func (l *childLink) close() { l.child.Stop() }

@@ -1,9 +1,11 @@
-// Package proxy connects to upstream MCP servers. Results stay raw JSON from end to end.
+// Package proxy connects to upstream MCP servers, and keeps them up. Results stay raw JSON from end to end.
 package proxy
 
 import (
 	"context"
 	"errors"
+	"reflect"
+	"slices"
 	"sync"
 
 	"codemode/store/config"
@@ -11,42 +13,122 @@ import (
 
 // Options configure a [Pool].
 type Options struct {
-	Servers []config.Server
+	Settings config.Pool
 	// MessageBytes bounds one message from a server.
 	MessageBytes int
 	// Cache may be nil.
 	Cache Cache
+	// Environ is added to the environment of every child.
+	Environ []string
 	// Version is what codemode tells servers of itself.
 	Version string
+	// OnToolsChanged, when set, is called after a server's tools turn out to differ from those known.
+	OnToolsChanged func()
 }
 
-// A Pool holds every configured server.
+// A Pool holds the configured servers, and bounds how many run at once.
 type Pool struct {
-	options   Options
-	upstreams []*Upstream
+	options Options
 
 	life    context.Context
 	end     context.CancelCauseFunc
 	running sync.WaitGroup
+
+	mu        sync.Mutex
+	upstreams []*Upstream
+	vacated   chan struct{} // closed when a server may have become evictable; nil while nobody waits
 }
 
-// New returns a pool in which nothing has started.
+// New returns a pool with no servers.
 func New(options Options) *Pool {
 	p := &Pool{options: options}
 	p.life, p.end = context.WithCancelCause(context.Background())
-	for _, server := range options.Servers {
-		if !server.Disabled {
-			p.upstreams = append(p.upstreams, &Upstream{Config: server, pool: p, memory: memory{cache: options.Cache, server: server.Name, fingerprint: server.Fingerprint()}})
-		}
-	}
 	return p
 }
 
-// Upstreams returns the servers that are not disabled, in order of name.
-func (p *Pool) Upstreams() []*Upstream { return p.upstreams }
+// Configure sets the servers, and returns those that are not disabled. It starts none.
+// One whose entry is unchanged keeps its session; any other stops once its calls are done.
+func (p *Pool) Configure(servers []config.Server) []*Upstream {
+	p.mu.Lock()
+	old := slices.Clone(p.upstreams)
+	p.upstreams = nil
+	for _, server := range servers {
+		if server.Disabled {
+			continue
+		}
+		if i := slices.IndexFunc(old, func(u *Upstream) bool { return u.Config.Name == server.Name && reflect.DeepEqual(u.Config, server) }); i >= 0 {
+			p.upstreams = append(p.upstreams, old[i])
+			old = slices.Delete(old, i, i+1)
+			continue
+		}
+		p.upstreams = append(p.upstreams, &Upstream{
+			Config: server, pool: p, breaker: newBreaker(p.options.Settings),
+			memory: memory{cache: p.options.Cache, server: server.Name, fingerprint: server.Fingerprint},
+		})
+	}
+	for _, u := range old {
+		u.retired = true
+	}
+	current := p.upstreams
+	p.mu.Unlock()
+	for _, u := range old {
+		u.rest()
+	}
+	return current
+}
+
+// makeRoom reports whether another server may start, having stopped an idle one if need be:
+// first one that has only been asked for its tools, then the one unused for longest.
+func (p *Pool) makeRoom() bool {
+	var up int
+	var idle []*Upstream
+	for _, u := range p.upstreams {
+		if u.current.state() != Idle && !u.Config.KeepsAlive() {
+			up++
+		}
+		if u.evictable() {
+			idle = append(idle, u)
+		}
+	}
+	if up < p.options.Settings.MaxServers || len(idle) == 0 {
+		return up < p.options.Settings.MaxServers
+	}
+	slices.MinFunc(idle, func(a, b *Upstream) int {
+		switch aCalled, bCalled := a.current.session.called.Load(), b.current.session.called.Load(); {
+		case aCalled == bCalled:
+			return a.lastUsed.Compare(b.lastUsed)
+		case bCalled:
+			return -1
+		}
+		return 1
+	}).dismiss("it made room for another server (pool.maxServers)")
+	return true
+}
+
+func (p *Pool) vacancy() <-chan struct{} {
+	if p.vacated == nil {
+		p.vacated = make(chan struct{})
+	}
+	return p.vacated
+}
+
+func (p *Pool) signalVacancy() {
+	if p.vacated != nil {
+		close(p.vacated)
+		p.vacated = nil
+	}
+}
+
+func (p *Pool) announce() {
+	if p.options.OnToolsChanged != nil {
+		p.options.OnToolsChanged()
+	}
+}
 
 // Close stops every server, and returns when they have gone.
 func (p *Pool) Close() {
+	p.mu.Lock()
 	p.end(errors.New("codemode is shutting down"))
+	p.mu.Unlock()
 	p.running.Wait()
 }

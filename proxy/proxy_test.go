@@ -24,19 +24,25 @@ func TestMain(m *testing.M) {
 
 const testMessageBytes = 1 << 20
 
-func open(t testing.TB, servers ...config.Server) *Pool {
-	pool := New(Options{Servers: servers, MessageBytes: testMessageBytes})
-	t.Cleanup(pool.Close)
-	return pool
+func open(t testing.TB, servers ...config.Server) []*Upstream {
+	return openWith(t, config.Default().Pool, servers...)
 }
+
+func openWith(t testing.TB, settings config.Pool, servers ...config.Server) []*Upstream {
+	pool := New(Options{Settings: settings, MessageBytes: testMessageBytes})
+	t.Cleanup(pool.Close)
+	return pool.Configure(servers)
+}
+
+var deaf = &Listener{Note: func(string) {}}
 
 func withMock(t testing.TB, quirks proxytest.Quirks) (*Upstream, *proxytest.Mock) {
 	mock := proxytest.New(t, quirks)
-	return open(t, mock.Server("mock")).Upstreams()[0], mock
+	return open(t, mock.Server("mock"))[0], mock
 }
 
 func call(ctx context.Context, u *Upstream, tool, args string) (string, error) {
-	result, err := u.Call(ctx, Call{Tool: tool, Args: jsontext.Value(args)})
+	result, err := u.Call(ctx, Call{Tool: tool, Args: jsontext.Value(args), Listener: deaf})
 	return string(result), err
 }
 
@@ -118,7 +124,7 @@ func TestFailedStartSaysWhy(t *testing.T) {
 	_, err := u.Catalog(t.Context(), Live)
 	wantFault(t, err, Unavailable, false, "licence file missing")
 
-	_, err = open(t, config.Server{Name: "gone", Command: "no-such-program"}).Upstreams()[0].Catalog(t.Context(), Live)
+	_, err = open(t, config.Server{Name: "gone", Command: "no-such-program"})[0].Catalog(t.Context(), Live)
 	wantFault(t, err, Unavailable, false, `"no-such-program" is not on PATH (`)
 }
 
@@ -135,7 +141,7 @@ func TestCrashInMidCall(t *testing.T) {
 func TestCancellationReachesTheServer(t *testing.T) {
 	u, mock := withMock(t, proxytest.Quirks{})
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := u.Call(ctx, Call{Tool: "slow", Args: jsontext.Value(`{"ms":60000}`), OnSent: cancel})
+	_, err := u.Call(ctx, Call{Tool: "slow", Args: jsontext.Value(`{"ms":60000}`), Listener: deaf, OnSent: cancel})
 	wantFault(t, err, Abandoned, true, "canceled")
 	proxytest.Eventually(t, "the server hears of it", func() bool { return len(mock.Events("cancelled")) == 1 })
 }
@@ -168,9 +174,9 @@ func TestNewToolIsNoticed(t *testing.T) {
 
 func TestCloseEndsTheWholeGroup(t *testing.T) {
 	mock := proxytest.New(t, proxytest.Quirks{Grandchild: true, Stubborn: true})
-	pool := open(t, mock.Server("mock"))
-	mustEcho(t, pool.Upstreams()[0])
-	pool.Close()
+	u := open(t, mock.Server("mock"))[0]
+	mustEcho(t, u)
+	u.pool.Close()
 	for _, kind := range []string{"start", "grandchild"} {
 		proxytest.Eventually(t, "the "+kind+" process ends", func() bool { return !proxytest.Alive(mock.Events(kind)[0].PID) })
 	}

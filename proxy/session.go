@@ -5,25 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"codemode/proxy/catalog"
-	"codemode/proxy/stdio"
 	"codemode/typesgen/rawjson"
 )
 
 // A session is one life of a server: from the handshake until it is stopped or lost.
 type session struct {
-	client *mcp.ClientSession
-	child  *stdio.Child
-	ended  chan struct{}
-	// end marks the session as lost, so that the next caller starts another. It may be called twice.
+	upstream *Upstream
+	link     link
+	client   *mcp.ClientSession
+	audience audience
+	ended    chan struct{}
+	// end makes the next caller start another session. It may be called twice.
 	end func()
+	// called means that a tool has run, so the server may hold state that someone would miss.
+	called atomic.Bool
+	// mourned means that the breaker has been told of the session's loss.
+	mourned atomic.Bool
 
-	memory  *memory
 	listing chan struct{} // held while the tools are fetched
 	mu      sync.Mutex
 	tools   *catalog.Catalog // nil when not fetched, or out of date
@@ -35,54 +41,51 @@ func (s *session) alive() bool {
 	case <-s.ended:
 		return false
 	default:
-		return true
+		return !s.link.broken()
 	}
 }
 
-func (s *session) stop() { s.child.Stop() }
-
 // request makes one request through send, and returns its raw result.
-func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (jsontext.Value, error) {
+func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (jsontext.Value, *Error) {
 	e := &exchange{onSent: onSent}
 	err := send(e.attach(ctx))
 	result, sent := e.outcome()
-	if result != nil {
-		return result, nil
-	}
-	if s.child.Conn.Closed() {
-		s.end()
-	}
-	failure := &Error{Sent: sent, Err: err}
-	tooLarge, _ := errors.AsType[*stdio.TooLargeError](err)
-	refusal, _ := errors.AsType[*jsonrpc.Error](err)
+	var failure *Error
 	switch {
-	case tooLarge != nil:
-		failure.Fault, failure.Err = TooLarge, tooLarge
-	case errors.Is(err, stdio.ErrMalformed):
-		failure.Fault = Garbled
+	case result != nil:
+		return result, nil
+	case err == nil:
+		failure = &Error{Fault: Garbled, Sent: sent, Err: errors.New("its answer held no result")}
 	case ctx.Err() != nil:
-		failure.Fault, failure.Err = Abandoned, context.Cause(ctx)
-	case refusal != nil && sent && !errors.Is(err, mcp.ErrConnectionClosed):
-		failure.Fault, failure.Err = Refused, describeRefusal(refusal)
+		failure = &Error{Fault: Abandoned, Sent: sent, Err: context.Cause(ctx)}
 	default:
-		failure.Err = s.child.Postmortem(err)
+		failure = s.link.diagnose(err, sent)
+	}
+	if s.link.broken() {
 		s.end()
 	}
 	return nil, failure
 }
 
-func describeRefusal(refusal *jsonrpc.Error) error {
-	if len(refusal.Data) > 0 {
-		return fmt.Errorf("%w %s", refusal, refusal.Data)
+// pages gathers the items under key from every page of a list. A server without the method has none.
+func (s *session) pages(ctx context.Context, key string, send func(ctx context.Context, cursor string) error) (items []gjson.Result, _ *Error) {
+	const mostPages = 10_000
+	seen := map[string]bool{}
+	for cursor := ""; !seen[cursor]; {
+		if seen[cursor] = true; len(seen) > mostPages {
+			return nil, &Error{Fault: TooLarge, Err: fmt.Errorf("its list of %s goes on past %d pages", key, mostPages)}
+		}
+		page, failure := s.request(ctx, nil, func(ctx context.Context) error { return send(ctx, cursor) })
+		if failure != nil {
+			if refusal, ok := errors.AsType[*jsonrpc.Error](failure); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
+				break
+			}
+			return nil, failure
+		}
+		items = append(items, rawjson.View(page).Get(key).Array()...)
+		cursor = rawjson.View(page).Get("nextCursor").String()
 	}
-	return refusal
-}
-
-func (s *session) call(ctx context.Context, call Call) (jsontext.Value, error) {
-	return s.request(ctx, call.OnSent, func(ctx context.Context) error {
-		_, err := s.client.CallTool(ctx, &mcp.CallToolParams{Name: call.Tool, Arguments: call.Args})
-		return err
-	})
+	return items, nil
 }
 
 func (s *session) forgetTools() {
@@ -92,6 +95,12 @@ func (s *session) forgetTools() {
 	s.changes++
 }
 
+// toolsChanged fetches the tools again, on the side: a notification's handler holds up the connection.
+func (s *session) toolsChanged() {
+	s.forgetTools()
+	go func() { _, _ = s.upstream.Catalog(s.upstream.pool.life, Cached) }()
+}
+
 func (s *session) knownTools() (*catalog.Catalog, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -99,47 +108,32 @@ func (s *session) knownTools() (*catalog.Catalog, int) {
 }
 
 // catalog returns the tools, fetching them once however many callers wait.
-func (s *session) catalog(ctx context.Context) (*catalog.Catalog, error) {
+func (s *session) catalog(ctx context.Context) (*catalog.Catalog, *Error) {
 	select {
 	case s.listing <- struct{}{}:
 		defer func() { <-s.listing }()
 	case <-ctx.Done():
-		return nil, &Error{Fault: Abandoned, Err: context.Cause(ctx)}
+		return nil, abandoned(ctx)
 	}
 	tools, changes := s.knownTools()
 	if tools != nil {
 		return tools, nil
 	}
-	tools, err := s.listTools(ctx)
-	if err != nil {
-		return nil, err
+	entries, failure := s.pages(ctx, "tools", func(ctx context.Context, cursor string) error {
+		_, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+		return err
+	})
+	if failure != nil {
+		return nil, failure
 	}
-	tools, _ = s.memory.keep(ctx, tools)
+	tools, changed := s.upstream.memory.keep(ctx, catalog.New(s.client.InitializeResult().Instructions, catalog.ParseTools(entries)))
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	if changes == s.changes {
 		s.tools = tools
 	}
-	return tools, nil
-}
-
-func (s *session) listTools(ctx context.Context) (*catalog.Catalog, error) {
-	var tools []*catalog.Tool
-	seen := map[string]bool{}
-	for cursor := ""; !seen[cursor]; {
-		seen[cursor] = true
-		page, err := s.request(ctx, nil, func(ctx context.Context) error {
-			_, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-			return err
-		})
-		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		tools = append(tools, catalog.ParseTools(rawjson.View(page).Get("tools"))...)
-		cursor = rawjson.View(page).Get("nextCursor").String()
+	s.mu.Unlock()
+	if changed {
+		s.upstream.pool.announce()
 	}
-	return catalog.New(s.client.InitializeResult().Instructions, tools), nil
+	return tools, nil
 }

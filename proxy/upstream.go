@@ -2,51 +2,26 @@ package proxy
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/proxy/catalog"
+	"codemode/proxy/clock"
 	"codemode/store/config"
 )
 
-// An Upstream is one configured server. It starts on first use, and again after it is lost.
+// An Upstream is one configured server. It starts on first use, and again after it is stopped or lost.
 // Every error from its methods is an *Error.
 type Upstream struct {
 	Config config.Server
-	pool   *Pool
-	memory memory
 
-	mu      sync.Mutex
-	current *start
-}
-
-// A start is one attempt to bring the server up, shared by all who wait for it.
-type start struct {
-	done    chan struct{}
-	session *session
-	err     error
-}
-
-// over reports whether the attempt failed, or its session has since ended.
-func (s *start) over() bool {
-	select {
-	case <-s.done:
-		return s.err != nil || !s.session.alive()
-	default:
-		return false
-	}
-}
-
-// A Call is one use of a tool.
-type Call struct {
-	// Tool is the exact name.
-	Tool string
-	Args jsontext.Value
-	// OnSent, when set, is called once the request is on its way, so that a caller can keep calls in order.
-	OnSent func()
+	pool    *Pool
+	memory  memory
+	breaker *breaker
+	tenancy // guarded by pool.mu
 }
 
 // Freshness says how current a catalogue must be.
@@ -61,21 +36,32 @@ const (
 	Refetched
 )
 
+// Known returns the tools if they are known without asking the server, and otherwise nil.
+func (u *Upstream) Known(ctx context.Context) *catalog.Catalog {
+	if u.Config.Problem != nil {
+		return nil
+	}
+	return u.memory.recall(ctx)
+}
+
 // Catalog returns the server's tools.
-func (u *Upstream) Catalog(ctx context.Context, freshness Freshness) (*catalog.Catalog, error) {
-	if freshness == Cached && u.Config.Problem == nil && u.State() != Running {
-		if tools := u.memory.recall(ctx); tools != nil {
-			return tools, nil
+func (u *Upstream) Catalog(ctx context.Context, freshness Freshness) (tools *catalog.Catalog, err error) {
+	if s := u.running(); s != nil && freshness != Refetched {
+		tools, _ = s.knownTools()
+	} else if freshness == Cached {
+		tools = u.Known(ctx)
+	}
+	if tools != nil {
+		return tools, nil
+	}
+	err = u.use(ctx, repeatable, func(ctx context.Context, s *session) (failure *Error) {
+		if freshness == Refetched {
+			s.forgetTools()
 		}
-	}
-	s, err := u.session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if freshness == Refetched {
-		s.forgetTools()
-	}
-	return s.catalog(ctx)
+		tools, failure = s.catalog(ctx)
+		return failure
+	})
+	return tools, err
 }
 
 // Reads reports whether a tool only reads, by its own word or by the config's.
@@ -83,85 +69,92 @@ func (u *Upstream) Reads(tool *catalog.Tool) bool {
 	return tool.ReadOnly || u.Config.ReadOnly.Match(tool.Name)
 }
 
+// A Call is one use of a tool.
+type Call struct {
+	// Tool is the exact name.
+	Tool string
+	Args jsontext.Value
+	// Read allows the call to be sent again after a crash.
+	Read     bool
+	Listener *Listener
+	// OnSent, when set, is called once the request is on its way, so that a caller can keep calls in order.
+	OnSent func()
+}
+
 // Call calls a tool, and returns the MCP result as it came.
-func (u *Upstream) Call(ctx context.Context, call Call) (jsontext.Value, error) {
-	s, err := u.session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	bounded := ctx
-	if limit := u.Config.Timeout; limit > 0 {
-		var cancel context.CancelFunc
-		bounded, cancel = context.WithTimeoutCause(ctx, limit.Duration(), fmt.Errorf("it did not answer within its timeoutMs of %d", limit))
-		defer cancel()
-	}
-	result, err := s.call(bounded, call)
-	if failure, ok := errors.AsType[*Error](err); ok && failure.Fault == Abandoned && ctx.Err() == nil {
-		failure.Fault = TimedOut
-	}
+func (u *Upstream) Call(ctx context.Context, call Call) (result jsontext.Value, err error) {
+	err = u.use(ctx, call.Read, func(ctx context.Context, s *session) (failure *Error) {
+		if !s.called.Swap(true) {
+			if why := u.takeLoss(); why != "" {
+				call.Listener.Note(fmt.Sprintf("%s was restarted after %s, so any state that it held in memory is lost.", u.Config.Name, why))
+			}
+		}
+		ctx, token, leave := s.audience.join(ctx, call.Listener)
+		defer leave()
+		params := &mcp.CallToolParams{Name: call.Tool, Arguments: call.Args}
+		if call.Listener.Progress != nil {
+			params.SetProgressToken(token)
+		}
+		result, failure = s.request(ctx, call.OnSent, func(ctx context.Context) error {
+			_, err := s.client.CallTool(ctx, params)
+			return err
+		})
+		if failure == nil || failure.Fault == Refused {
+			u.breaker.answered()
+		}
+		return failure
+	})
 	return result, err
 }
 
-// session returns the live session. A caller who gives up does not stop the start for the others.
-func (u *Upstream) session(ctx context.Context) (*session, error) {
-	if u.Config.Problem != nil {
-		return nil, &Error{Err: fmt.Errorf("its entry in the config is wrong: %w", u.Config.Problem)}
-	}
-	u.mu.Lock()
-	if u.current == nil || u.current.over() {
-		u.current = u.begin()
-	}
-	attempt := u.current
-	u.mu.Unlock()
-	select {
-	case <-attempt.done:
-		return attempt.session, attempt.err
-	case <-ctx.Done():
-		return nil, &Error{Fault: Abandoned, Err: context.Cause(ctx)}
+const repeatable = true
+
+// use does work in a live session. If the server is lost meanwhile, it tries once more in a new one,
+// provided that the work can be repeated or was never sent.
+func (u *Upstream) use(ctx context.Context, repeatable bool, work func(context.Context, *session) *Error) error {
+	for retried := false; ; retried = true {
+		s, failure := u.acquire(ctx)
+		if failure != nil {
+			return failure
+		}
+		failure = u.attempt(ctx, s, work)
+		u.release()
+		switch {
+		case failure == nil:
+			return nil
+		case retried || failure.Fault != Unavailable || failure.Sent && !repeatable:
+			return failure
+		}
 	}
 }
 
-func (u *Upstream) begin() *start {
-	attempt := &start{done: make(chan struct{})}
-	u.pool.running.Go(func() {
-		s, err := u.launch(u.pool.life)
-		if err != nil {
-			attempt.err = &Error{Err: fmt.Errorf("it could not start: %w", err)}
-			close(attempt.done)
-			return
-		}
-		attempt.session = s
-		close(attempt.done)
-		select {
-		case <-s.ended:
-		case <-u.pool.life.Done():
-		}
-		s.stop()
-	})
-	return attempt
-}
+// hung is how long a server must have been silent for a caller's own time-out to count against it.
+const hung = 30 * time.Second
 
-// A State says whether a server is running.
-type State string
-
-// The states.
-const (
-	Idle     State = "idle"
-	Starting State = "starting"
-	Running  State = "running"
-)
-
-// State returns the server's state.
-func (u *Upstream) State() State {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.current == nil || u.current.over() {
-		return Idle
+func (u *Upstream) attempt(ctx context.Context, s *session, work func(context.Context, *session) *Error) *Error {
+	bounded, began := ctx, time.Now()
+	if limit := u.Config.Timeout; limit > 0 {
+		var cancel context.CancelFunc
+		bounded, cancel = clock.WithLimit(ctx, limit.Duration(), fmt.Errorf("it did not answer within its timeoutMs of %d", limit))
+		defer cancel()
 	}
-	select {
-	case <-u.current.done:
-		return Running
-	default:
-		return Starting
+	failure := work(bounded, s)
+	if failure == nil {
+		return nil
 	}
+	if failure.Fault == Abandoned && ctx.Err() == nil {
+		failure.Fault = TimedOut
+	}
+	switch {
+	case failure.Fault == Unavailable:
+		// However many calls a crash takes with it, it is one crash.
+		if s.end(); !s.mourned.Swap(true) {
+			u.breaker.failed(failure)
+		}
+	case failure.Fault == TimedOut, failure.Fault == Abandoned && time.Since(began) > hung:
+		if u.breaker.failed(failure); u.breaker.refusal() != nil {
+			s.end()
+		}
+	}
+	return failure
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"codemode/proxy"
 	"codemode/runtime/gate"
+	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/runtime/spec"
 	"codemode/typesgen/ident"
@@ -21,12 +23,13 @@ type host struct {
 }
 
 func (h *host) Check(sites []script.CallSite) error {
-	return h.Directory.Check(h.ctx, slices.DeleteFunc(sites, func(site script.CallSite) bool {
+	return h.gate.Check(h.ctx, slices.DeleteFunc(sites, func(site script.CallSite) bool {
 		return h.savedAs != "" && site.Server == script.SavedServer && ident.Fold(site.Tool) == ident.Fold(h.savedAs)
 	}))
 }
 
 func (h *host) Log(entry string) {
+	entry = h.Mask.Text(entry)
 	if h.options.OnLog != nil {
 		h.options.OnLog(entry)
 		return
@@ -41,6 +44,8 @@ func (h *host) Send(call script.Call, done func(script.Reply)) {
 	case script.StashSet:
 		// On the spot, so that the last of two sets wins.
 		done(script.Handle(h.stash.set).Answer(call))
+	case script.Progress:
+		done(script.Handle(h.progress).Answer(call))
 	default:
 		h.caller.Do(call, h.builtin(call.Builtin), done)
 	}
@@ -53,6 +58,10 @@ func (h *host) builtin(name script.BuiltinName) script.Handler {
 		return script.Handle(h.toolNames)
 	case script.StashGet:
 		return script.Handle(func(args stashArgs) (jsontext.Value, error) { return h.stash.get(h.ctx, args) })
+	case script.ResourcesList:
+		return script.Handle(h.caller.ListResources)
+	case script.ResourcesRead:
+		return script.Handle(h.caller.ReadResource)
 	case script.SearchTools:
 		return script.Handle(h.searchTools)
 	default:
@@ -84,4 +93,15 @@ func (h *host) searchTools(query spec.Query) ([]spec.Hit, error) {
 		h.gate.Warn(gap)
 	}
 	return found.Hits, err
+}
+
+type progressArgs struct {
+	Text jsontext.Value `json:"text"`
+}
+
+func (h *host) progress(args progressArgs) (jsontext.Value, error) {
+	if report := h.gate.Client.Progress; report != nil {
+		report(proxy.Progress{Message: render.Text(args.Text)})
+	}
+	return jsontext.Value("null"), nil
 }

@@ -9,7 +9,10 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/proxy"
+	"codemode/proxy/clock"
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
@@ -29,7 +32,7 @@ type run struct {
 // conduct does what every run needs around its body.
 func (rt *Runtime) conduct(ctx context.Context, options Options, body func(context.Context, *run) error) *render.Report {
 	r := &run{
-		Runtime: rt, options: options, gate: gate.NewRun(gate.Setup{Directory: rt.Directory, Limits: rt.Limits, Observer: rt.Spec.Observer}),
+		Runtime: rt, options: options, gate: gate.NewRun(gate.Setup{Directory: rt.Directory, Limits: rt.Limits, Observer: rt.Spec.Observer, Client: rt.client(options)}),
 		logs: render.NewLogs(rt.Limits.OutputBytes), report: &render.Report{ID: newID()},
 	}
 	r.stash = stash{account: rt.Account, maxBytes: rt.Limits.MessageBytes}
@@ -40,10 +43,30 @@ func (rt *Runtime) conduct(ctx context.Context, options Options, body func(conte
 	report := r.report
 	report.Err = script.Diagnose(err, script.ScriptError)
 	report.Logs, report.Warnings, report.Calls, report.Samples = r.logs.String(), r.gate.Warnings(), r.gate.Records(), r.gate.Samples()
+	report.Hide(rt.Mask)
 	if !options.Uncut {
 		report.Present(rt.Limits.OutputBytes, func(value jsontext.Value) (string, error) { return r.stash.keep(ctx, value) })
 	}
 	return report
+}
+
+// client is the way back to whoever asked for the run. What goes that way is masked.
+func (rt *Runtime) client(options Options) (client proxy.Listener) {
+	if options.OnProgress != nil {
+		client.Progress = func(p proxy.Progress) {
+			const longest = 1000
+			p.Message = render.Clip(rt.Mask.Text(p.Message), longest)
+			options.OnProgress(p)
+		}
+	}
+	if options.Ask != nil {
+		client.Ask = func(ctx context.Context, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+			hidden := *question
+			hidden.Meta, hidden.Message = nil, rt.Mask.Text(question.Message)
+			return options.Ask(ctx, &hidden)
+		}
+	}
+	return client
 }
 
 // within runs body against the clock.
@@ -52,7 +75,7 @@ func (r *run) within(ctx context.Context, body func(context.Context, *run) error
 		return script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", r.Limits.MaxTimeout)
 	}
 	timeout := cmp.Or(r.options.Timeout, r.Limits.Timeout.Duration())
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut(timeout))
+	ctx, cancel := clock.WithLimit(ctx, timeout, timedOut(timeout))
 	defer cancel()
 	return body(ctx, r)
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/proxy"
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
@@ -23,6 +25,7 @@ type Runtime struct {
 	Spec      *spec.Spec
 	Saved     *store.Tools
 	Account   store.Account
+	Mask      *render.Mask
 	Limits    config.Limits
 }
 
@@ -33,6 +36,10 @@ type Options struct {
 	Uncut bool
 	// OnLog, when set, is given each log entry as it is written, whole, in place of the report.
 	OnLog func(entry string)
+	// OnProgress, when set, is told how the run is going. It must not block.
+	OnProgress func(proxy.Progress)
+	// Ask, when set, puts a question to a person. The run's clock stops meanwhile.
+	Ask func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error)
 }
 
 // A Script is source text and its input.
@@ -51,6 +58,8 @@ type Script struct {
 type Call struct {
 	Server, Tool string
 	Args         jsontext.Value
+	// ShownOnly refuses a tool that the config hides from the model.
+	ShownOnly bool
 }
 
 // Run runs a script.
@@ -70,6 +79,7 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 			return r.execute(ctx, savedScript(tool, args), 1)
 		})
 		defer caller.Close()
+		caller.ShownOnly = call.ShownOnly
 		result, err := caller.Call(script.Call{Server: call.Server, Tool: call.Tool, Args: call.Args})
 		if err == nil {
 			r.report.Value, r.report.Blocks = result.In(script.Unwrapped), result.Blocks()

@@ -26,11 +26,14 @@ type Tool struct {
 // longestName is what model APIs accept.
 const longestName = 64
 
+// IsNameCharacter reports whether model APIs accept r in a tool's name.
+func IsNameCharacter(r rune) bool {
+	return r == '_' || r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+}
+
 // CheckName refuses a name that a client could not list, or that is unsafe as a file name.
 func CheckName(name string) error {
-	illegal := func(r rune) bool {
-		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	}
+	illegal := func(r rune) bool { return !IsNameCharacter(r) }
 	switch {
 	case name == "" || len(name) > longestName || strings.ContainsFunc(name, illegal) || !filepath.IsLocal(name):
 		return fmt.Errorf("%q cannot name a tool: use 1 to %d letters, digits, _ and -", name, longestName)

@@ -1,26 +1,25 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
+	"log/slog"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"codemode/proxy"
 	"codemode/runtime"
 	"codemode/runtime/gate"
 	"codemode/runtime/observe"
+	"codemode/runtime/render"
 	"codemode/runtime/spec"
 	"codemode/runtime/worker"
 	"codemode/store"
-	"codemode/store/config"
 )
 
 // An app is the parts of codemode, wired together. Making one starts nothing.
 type app struct {
 	runtime *runtime.Runtime
+	// onToolsChanged may be set before the app is used.
+	onToolsChanged func()
 
 	db        *store.DB
 	upstreams *proxy.Pool
@@ -35,22 +34,35 @@ const (
 	longLived lifetime = true
 )
 
-func newApp(home store.Home, cfg *config.Config, life lifetime) *app {
-	limits, db := cfg.Limits, home.Database()
-	a := &app{
-		db:        db,
-		upstreams: proxy.New(proxy.Options{Servers: cfg.Servers, MessageBytes: limits.MessageBytes, Cache: db, Version: buildVersion()}),
-		workers: worker.NewPool(worker.Options{
-			Command: workerCommand, MemoryMB: limits.MemoryMB, MessageBytes: limits.MessageBytes, Spare: life == longLived,
-		}),
-	}
-	saved := home.Tools()
-	directory := gate.NewDirectory(a.upstreams.Upstreams(), saved)
-	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: db.Account(""), Limits: limits}
+func (c *cli) newApp(site site, life lifetime, groups []string) *app {
+	cfg, mask := site.config, new(render.Mask)
+	mask.Add(cfg.Secrets(os.Environ())...)
+	slog.SetDefault(slog.New(slog.NewTextHandler(mask.Writer(c.stderr), &slog.HandlerOptions{Level: c.logLevel(life)})))
+
+	a := &app{db: site.home.Database(), onToolsChanged: func() {}}
+	a.upstreams = proxy.New(proxy.Options{
+		Settings: cfg.Pool, MessageBytes: cfg.Limits.MessageBytes, Cache: a.db, Version: buildVersion(),
+		Environ: []string{c.lineage(site)}, OnToolsChanged: func() { a.onToolsChanged() },
+	})
+	a.workers = worker.NewPool(worker.Options{
+		Command: workerCommand, MemoryMB: cfg.Limits.MemoryMB, MessageBytes: cfg.Limits.MessageBytes, Spare: life == longLived,
+	})
+	saved := site.home.Tools()
+	reachable := slices.DeleteFunc(slices.Clone(a.upstreams.Configure(cfg.Servers)), func(u *proxy.Upstream) bool { return !u.Config.InAny(groups) })
+	directory := gate.NewDirectory(reachable, saved)
+	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: cfg.Limits, Mask: mask}
 	a.runtime.Spec = &spec.Spec{
-		Directory: directory, Observer: observe.New(a.runtime.Account), Finder: &spec.Finder{ModelDir: modelDirOf(home, cfg)}, Budget: limits.OutputBytes,
+		Directory: directory, Observer: observe.New(a.runtime.Account), Finder: &spec.Finder{ModelDir: site.modelDir()}, Budget: cfg.Limits.OutputBytes,
 	}
 	return a
+}
+
+// logLevel keeps a one-shot command's stderr for its own messages.
+func (c *cli) logLevel(life lifetime) (level slog.Level) {
+	if level.UnmarshalText([]byte(c.getenv("CODEMODE_LOG"))) != nil && life == oneShot {
+		return slog.LevelError
+	}
+	return level
 }
 
 func (a *app) close() {
@@ -60,55 +72,14 @@ func (a *app) close() {
 	_ = a.db.Close()
 }
 
-// withApp gives body an app on the user's own home and config.
+// withApp gives body an app on the user's own home and config. What it prints is masked.
 func (c *cli) withApp(body func(*app) error) error {
-	home, cfg, err := c.load()
+	site, err := c.load()
 	if err != nil {
 		return err
 	}
-	a := newApp(home, cfg, oneShot)
+	a := c.newApp(site, oneShot, nil)
 	defer a.close()
+	c.stdout, c.stderr = a.runtime.Mask.Writer(c.stdout), a.runtime.Mask.Writer(c.stderr)
 	return body(a)
-}
-
-func (c *cli) getenv(name string) string {
-	value, _ := c.lookupEnv(name)
-	return value
-}
-
-func (c *cli) home() (store.Home, error) {
-	if dir := cmp.Or(c.dirFlag, c.getenv("CODEMODE_DIR"), c.getenv("MCP_METATOOL_DIR")); dir != "" {
-		return store.Home(dir), nil
-	}
-	userHome, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("%w; name a home folder with --dir", err)
-	}
-	return store.Home(filepath.Join(userHome, ".codemode")), nil
-}
-
-// load finds the home folder and reads the config. Only a config that was asked for by name must exist.
-func (c *cli) load() (store.Home, *config.Config, error) {
-	home, err := c.home()
-	if err != nil {
-		return "", nil, err
-	}
-	named := cmp.Or(c.configFlag, c.getenv("MCP_CONFIG_PATH"))
-	cfg, err := config.Load(cmp.Or(named, home.ConfigPath()), c.lookupEnv)
-	if named == "" && errors.Is(err, fs.ErrNotExist) {
-		return home, config.Default(), nil
-	}
-	return home, cfg, err
-}
-
-func modelDirOf(home store.Home, cfg *config.Config) string {
-	return cmp.Or(cfg.Search.Model, home.ModelDir())
-}
-
-func (c *cli) modelDir() (string, error) {
-	home, cfg, err := c.load()
-	if err != nil {
-		return "", err
-	}
-	return modelDirOf(home, cfg), nil
 }

@@ -37,7 +37,7 @@ func (c *cli) demoCommand() *cobra.Command {
 			defer os.RemoveAll(home)
 			cfg := config.Default()
 			cfg.Servers = sampleServers()
-			a := newApp(store.Home(home), cfg, oneShot)
+			a := c.newApp(site{home: store.Home(home), config: cfg}, oneShot, nil)
 			defer a.close()
 			return c.demonstrate(ctx, a)
 		}),

@@ -6,28 +6,35 @@ import (
 	"github.com/spf13/cobra"
 
 	"codemode/cmd/codemode/internal/server"
+	"codemode/runtime"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
 	var samples bool
+	var groups []string
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Serve an MCP client on stdin and stdout",
 		Example: "  codemode serve\n  codemode serve --demo",
 		Args:    cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
-			home, cfg, err := c.load()
+			site, err := c.load()
 			if err != nil {
 				return err
 			}
 			if samples {
-				cfg.Servers = sampleServers()
+				site.config.Servers = sampleServers()
+			} else if err := c.checkLineage(site); err != nil {
+				return err
 			}
-			a := newApp(home, cfg, longLived)
+			a := c.newApp(site, longLived, groups)
 			defer a.close()
-			return server.New(a.runtime, buildVersion()).ServeStdio(ctx, c.stdin, c.stdout)
+			face := server.New(func() *runtime.Runtime { return a.runtime }, buildVersion())
+			a.onToolsChanged = face.Relist
+			return face.ServeStdio(ctx, c.stdin, c.stdout)
 		}),
 	}
 	cmd.Flags().BoolVar(&samples, "demo", false, "offer the sample servers instead of the configured ones")
+	cmd.Flags().StringSliceVar(&groups, "groups", nil, "offer only the servers in these groups")
 	return cmd
 }

@@ -59,11 +59,11 @@ func (c *Catalog) Resolve(spelling string) []*Tool {
 	return tools
 }
 
-// ParseTools reads a JSON array of tools. A field of the wrong type is taken as absent,
+// ParseTools reads the entries of tools/list. A field of the wrong type is taken as absent,
 // and an entry with no name is dropped, so that a broken tool harms no other.
-func ParseTools(list gjson.Result) []*Tool {
+func ParseTools(entries []gjson.Result) []*Tool {
 	var tools []*Tool
-	for _, entry := range list.Array() {
+	for _, entry := range entries {
 		tool := &Tool{Input: jsontext.Value(`{"type":"object"}`), Raw: rawjson.Bytes(entry.Raw)}
 		for key, value := range entry.ForEach {
 			switch {

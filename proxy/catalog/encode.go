@@ -27,5 +27,5 @@ func Decode(text []byte) (*Catalog, error) {
 		return nil, errors.New("it is not a catalogue")
 	}
 	instructions, _ := rawjson.Unquote(members["instructions"])
-	return New(instructions, ParseTools(rawjson.View(members["tools"]))), nil
+	return New(instructions, ParseTools(rawjson.View(members["tools"]).Array())), nil
 }

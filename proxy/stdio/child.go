@@ -90,15 +90,10 @@ func (c *Child) Postmortem(cause error) error {
 	if !errors.Is(cause, ErrStuck) && c.exitsWithin(grace/2) {
 		cause = fmt.Errorf("it exited (%s)", c.exit)
 	}
-	return c.WithOutput(cause)
-}
-
-// WithOutput adds the last lines that the child printed to an error.
-func (c *Child) WithOutput(err error) error {
 	if output := c.output.String(); output != "" {
-		return fmt.Errorf("%w; its last output:\n%s", err, output)
+		return fmt.Errorf("%w; its last output:\n%s", cause, output)
 	}
-	return err
+	return cause
 }
 
 func closeAll(files ...io.Closer) {

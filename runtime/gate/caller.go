@@ -17,6 +17,9 @@ type RunSaved func(ctx context.Context, tool *store.Tool, args jsontext.Value) (
 // A Caller makes the calls of one script. They overlap, but reach each server in the order that they were made.
 // One goroutine at a time may use it.
 type Caller struct {
+	// ShownOnly refuses the tools that the config hides from the model.
+	ShownOnly bool
+
 	run      *Run
 	runSaved RunSaved
 	ctx      context.Context

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,51 +14,45 @@ import (
 
 // Check judges a script's visible call sites, and returns the first certain fault. A server that
 // is unavailable is none: the script may never reach its call.
-func (d *Directory) Check(ctx context.Context, sites []script.CallSite) error {
-	reachable := d.awaitCatalogs(ctx, sites)
+func (r *Run) Check(ctx context.Context, sites []script.CallSite) error {
+	sites = slices.DeleteFunc(sites, func(site script.CallSite) bool { return site.Guarded })
+	r.awaitCatalogs(ctx, sites)
 	for _, site := range sites {
-		if site.Guarded {
-			continue
-		}
-		server, err := d.Server(site.Server)
-		if err == nil && reachable[server] {
+		server, err := r.Directory.Server(site.Server)
+		if _, down := r.unavailable.Load(server); err == nil && !down {
 			// A cached catalogue may be out of date, so it can pass a call but not refuse one.
-			if err = server.checkSite(ctx, site, proxy.Cached); err != nil && server.State() != proxy.Running {
+			if err = server.checkSite(ctx, site, proxy.Cached); err != nil && !server.running() {
 				err = server.checkSite(ctx, site, proxy.Live)
 			}
 		}
-		if ctx.Err() != nil {
+		switch fault := script.Diagnose(err, script.ScriptError); {
+		case ctx.Err() != nil:
 			return script.Interrupted(ctx).At(site.Position)
-		}
-		if fault := script.Diagnose(err, script.ScriptError); fault != nil && fault.Code != script.UpstreamUnavailable {
+		case fault == nil:
+		case fault.Code == script.UpstreamUnavailable || fault.Code == script.AuthRequired:
+			r.unavailable.Store(server, err)
+		default:
 			return fault.At(site.Position)
 		}
 	}
 	return nil
 }
 
-// awaitCatalogs gets the catalogues of the servers named, all at once, and reports which it got.
-func (d *Directory) awaitCatalogs(ctx context.Context, sites []script.CallSite) map[*Server]bool {
-	reachable := map[*Server]bool{}
-	var unknown []*Server
+// awaitCatalogs gets the catalogues of the servers named, all at once.
+func (r *Run) awaitCatalogs(ctx context.Context, sites []script.CallSite) {
+	var asked []*Server
+	var fetching sync.WaitGroup
 	for _, site := range sites {
-		if server, err := d.Server(site.Server); err == nil && !site.Guarded && !reachable[server] {
-			reachable[server] = true
-			if server.Upstream != nil && server.State() != proxy.Running {
-				unknown = append(unknown, server)
-			}
+		if server, err := r.Directory.Server(site.Server); err == nil && !slices.Contains(asked, server) && !server.running() {
+			asked = append(asked, server)
+			fetching.Go(func() {
+				if _, err := server.Catalog(ctx); err != nil {
+					r.unavailable.Store(server, err)
+				}
+			})
 		}
 	}
-	errs := make([]error, len(unknown))
-	var fetching sync.WaitGroup
-	for i, server := range unknown {
-		fetching.Go(func() { _, errs[i] = server.Catalog(ctx) })
-	}
 	fetching.Wait()
-	for i, server := range unknown {
-		reachable[server] = errs[i] == nil
-	}
-	return reachable
 }
 
 func (s *Server) checkSite(ctx context.Context, site script.CallSite, freshness proxy.Freshness) error {

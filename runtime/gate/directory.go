@@ -14,6 +14,7 @@ import (
 // A Directory is the servers that a caller can reach, and finds them by any spelling.
 type Directory struct {
 	servers []*Server
+	shown   []*Server
 	names   []string
 	index   ident.Index
 }
@@ -26,6 +27,9 @@ func NewDirectory(upstreams []*proxy.Upstream, saved *store.Tools) *Directory {
 	}
 	d.servers = append(d.servers, &Server{Name: script.SavedServer, saved: &savedTools{files: saved}})
 	for _, server := range d.servers {
+		if server.Upstream == nil || !server.Upstream.Config.Hidden {
+			d.shown = append(d.shown, server)
+		}
 		if !slices.Contains(d.names, server.Name) {
 			d.names = append(d.names, server.Name)
 		}
@@ -37,6 +41,12 @@ func NewDirectory(upstreams []*proxy.Upstream, saved *store.Tools) *Directory {
 // Servers returns every server; the last holds the saved tools.
 func (d *Directory) Servers() []*Server { return d.servers }
 
+// Saved returns the server of the saved tools.
+func (d *Directory) Saved() *Server { return d.servers[len(d.servers)-1] }
+
+// Shown returns the servers that a model is told of.
+func (d *Directory) Shown() []*Server { return d.shown }
+
 // Names returns every server's exact name.
 func (d *Directory) Names() []string { return d.names }
 
@@ -47,11 +57,15 @@ func (d *Directory) Server(spelling string) (*Server, error) {
 	case len(fits) > 1:
 		return nil, ambiguous(script.UnknownServer, spelling, fits).WithHint(fmt.Sprintf("Use the exact name, as in servers[%q].", fits[0]))
 	case len(fits) == 1 && fits[0] == script.SavedServer:
-		return d.servers[len(d.servers)-1], nil
+		return d.Saved(), nil
 	case len(fits) == 1:
 		return d.servers[slices.IndexFunc(d.servers, func(s *Server) bool { return s.Name == fits[0] })], nil
 	}
-	return nil, script.Errorf(script.UnknownServer, "there is no server named %q", spelling).WithHint(suggest(spelling, d.names, "Servers"))
+	var shown []string
+	for _, server := range d.shown {
+		shown = append(shown, server.Name)
+	}
+	return nil, script.Errorf(script.UnknownServer, "there is no server named %q", spelling).WithHint(suggest(spelling, shown, "Servers"))
 }
 
 func ambiguous(code script.Code, spelling string, fits []string) *script.Diagnostic {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/semaphore"
 
+	"codemode/proxy"
 	"codemode/runtime/script"
 	"codemode/store/config"
 )
@@ -31,12 +32,17 @@ type Setup struct {
 	Directory *Directory
 	Limits    config.Limits
 	Observer  Observer
+	// Client is who the run is for. Its Note is set here.
+	Client proxy.Listener
 }
 
 // A Run is what the calls of one run share, those of the saved tools that it calls included.
 type Run struct {
 	Setup
-	slots *semaphore.Weighted
+	listener *proxy.Listener
+	// unavailable holds, by server, a failure to start that the check met. The first call takes it rather than try again at once.
+	unavailable sync.Map
+	slots       *semaphore.Weighted
 
 	mu           sync.Mutex
 	calls        int
@@ -48,7 +54,9 @@ type Run struct {
 
 // NewRun opens the gate for one run.
 func NewRun(setup Setup) *Run {
-	return &Run{Setup: setup, slots: semaphore.NewWeighted(mostInFlight)}
+	r := &Run{Setup: setup, slots: semaphore.NewWeighted(mostInFlight)}
+	r.listener, r.Client.Note = &r.Client, r.Warn
+	return r
 }
 
 // An Outcome is what became of a call.

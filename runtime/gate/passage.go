@@ -42,7 +42,7 @@ func (p *passage) steps() (result *Result, err error) {
 		}
 	}()
 	p.turn.wait(p.ctx)
-	if p.target, err = p.server.Tool(p.ctx, p.call.Tool, proxy.Live); err != nil {
+	if err := p.resolve(); err != nil {
 		return nil, err
 	}
 	if err := p.validate(); err != nil {
@@ -57,6 +57,17 @@ func (p *passage) steps() (result *Result, err error) {
 		return nil, p.target.failure(script.ToolError, "%s", result.complaint())
 	}
 	return result, err
+}
+
+func (p *passage) resolve() (err error) {
+	if failure, down := p.run.unavailable.LoadAndDelete(p.server); down {
+		return failure.(error)
+	}
+	p.target, err = p.server.Tool(p.ctx, p.call.Tool, proxy.Live)
+	if err == nil && p.ShownOnly && !p.server.Shows(p.target.Name) {
+		return script.Errorf(script.UnknownTool, "%s is hidden by the config, so only a script can call it", p.target)
+	}
+	return err
 }
 
 func (p *passage) validate() error {
@@ -80,7 +91,7 @@ func (p *passage) send() (*Result, error) {
 		record.Args = p.call.Args
 	}
 	p.run.record(record)
-	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{Tool: p.target.Name, Args: p.call.Args, OnSent: p.turn.pass})
+	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{Tool: p.target.Name, Args: p.call.Args, Read: !record.Write, Listener: p.run.listener, OnSent: p.turn.pass})
 	record.Took, record.ResultBytes = time.Since(record.Started), len(whole)
 
 	var result *Result
@@ -93,7 +104,7 @@ func (p *passage) send() (*Result, error) {
 		if fault.Sent && fault.Fault != proxy.Refused {
 			record.Outcome = Unknown
 		}
-		return nil, p.diagnose(fault, record)
+		return nil, p.explain(fault, record)
 	}
 	if !result.isError {
 		record.Outcome = Completed
@@ -101,21 +112,17 @@ func (p *passage) send() (*Result, error) {
 	return result, nil
 }
 
-func (p *passage) diagnose(fault *proxy.Error, record *Record) *script.Diagnostic {
-	switch {
-	case fault.Fault == proxy.Abandoned:
-		return script.Interrupted(p.ctx)
-	case fault.Fault == proxy.Refused:
-		return p.target.failure(script.ToolError, "%v", fault)
-	case fault.Fault == proxy.TooLarge:
-		return p.target.failure(script.Limit, "%v", fault).WithHint("Ask the tool for less at a time.")
-	case record.Write && record.Outcome == Unknown:
-		return p.target.failure(script.OutcomeUnknown, "the write was sent, but %v", fault).
-			WithHint("It may have taken effect. Read the state back before you send it again.")
-	case fault.Fault == proxy.TimedOut:
-		return p.target.failure(script.Timeout, "%v", fault)
+func (p *passage) explain(fault *proxy.Error, record *Record) *script.Diagnostic {
+	failure := p.diagnose(fault)
+	if fault.Fault == proxy.Abandoned {
+		return failure
 	}
-	return p.target.failure(script.UpstreamUnavailable, "%v", fault)
+	if record.Write && record.Outcome == Unknown {
+		failure = script.Errorf(script.OutcomeUnknown, "the write was sent, but %v", fault).
+			WithHint("It may have taken effect. Read the state back before you send it again.")
+	}
+	failure.Server, failure.Tool = p.server.Name, p.target.Name
+	return failure
 }
 
 func (t Target) failure(code script.Code, format string, args ...any) *script.Diagnostic {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 
 	"codemode/proxy"
 	"codemode/proxy/catalog"
@@ -17,6 +19,7 @@ type Server struct {
 	// Upstream is nil for the saved tools.
 	Upstream *proxy.Upstream
 	saved    *savedTools
+	shown    atomic.Pointer[excerpt]
 }
 
 // A Target is a tool that has been resolved.
@@ -41,13 +44,36 @@ func (s *Server) Target(tool *catalog.Tool) Target {
 	return target
 }
 
-// State says in a word whether the server is running.
-func (s *Server) State() proxy.State {
+// State says whether the server is running and, when it is failing, why.
+func (s *Server) State() (proxy.State, error) {
 	if s.Upstream == nil {
-		return proxy.Running
+		return proxy.Running, nil
 	}
 	return s.Upstream.State()
 }
+
+func (s *Server) running() bool {
+	state, _ := s.State()
+	return state == proxy.Running
+}
+
+// Shows reports whether a model is told of a tool. Scripts can call it either way.
+func (s *Server) Shows(tool string) bool { return s.Upstream == nil || s.Upstream.Config.Shows(tool) }
+
+// Shown returns the part of the server's catalogue that a model is told of: the same one each time, for the same catalogue.
+func (s *Server) Shown(all *catalog.Catalog) *catalog.Catalog {
+	if last := s.shown.Load(); last != nil && last.all == all {
+		return last.part
+	}
+	part := all
+	if hidden := func(tool *catalog.Tool) bool { return !s.Shows(tool.Name) }; slices.ContainsFunc(all.Tools, hidden) {
+		part = catalog.New(all.Instructions, slices.DeleteFunc(slices.Clone(all.Tools), hidden))
+	}
+	s.shown.Store(&excerpt{all, part})
+	return part
+}
+
+type excerpt struct{ all, part *catalog.Catalog }
 
 // Catalog returns the server's tools, and starts the server only if they are not cached.
 func (s *Server) Catalog(ctx context.Context) (*catalog.Catalog, error) {
@@ -88,7 +114,7 @@ func (s *Server) Tool(ctx context.Context, spelling string, freshness proxy.Fres
 		}
 		return s.Target(fits[0]), nil
 	case 0:
-		failure = script.Errorf(script.UnknownTool, "%s has no tool named %q", s.Name, spelling).WithHint(suggest(spelling, tools.Names(), "Its tools"))
+		failure = script.Errorf(script.UnknownTool, "%s has no tool named %q", s.Name, spelling).WithHint(suggest(spelling, s.Shown(tools).Names(), "Its tools"))
 	default:
 		failure = ambiguous(script.UnknownTool, spelling, catalog.New("", fits).Names()).
 			WithHint(fmt.Sprintf("Use the exact name, as in servers[%q][%q].", s.Name, fits[0].Name))
@@ -101,6 +127,9 @@ func (s *Server) Tool(ctx context.Context, spelling string, freshness proxy.Fres
 func (s *Server) diagnose(err error) *script.Diagnostic {
 	if d, ok := errors.AsType[*script.Diagnostic](err); ok {
 		return d
+	}
+	if fault, ok := errors.AsType[*proxy.Error](err); ok && fault.Fault == proxy.NeedsLogin {
+		return &script.Diagnostic{Code: script.AuthRequired, Message: fmt.Sprintf("%s: %v", s.Name, err), Server: s.Name}
 	}
 	return &script.Diagnostic{Code: script.UpstreamUnavailable, Message: fmt.Sprintf("%s is unavailable: %v", s.Name, err), Server: s.Name}
 }

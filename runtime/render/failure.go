@@ -11,10 +11,10 @@ import (
 // Diagnostic words a failure: what went wrong, where in the source, and the fix.
 func Diagnostic(d *script.Diagnostic, source string, limit int) string {
 	var s sections
-	s.add(string(d.Code) + ": " + clip(subject(d)+d.Message, limit*3/4))
+	s.add(string(d.Code) + ": " + Clip(subject(d)+d.Message, limit*3/4))
 	s.add(Excerpt(source, d.Position))
 	if d.Hint != "" {
-		s.add("Fix: " + clip(d.Hint, limit/4))
+		s.add("Fix: " + Clip(d.Hint, limit/4))
 	}
 	return s.String()
 }
@@ -51,7 +51,7 @@ func Excerpt(source string, at script.Position) string {
 func (r *Report) Failure(limit int) string {
 	var head, tail sections
 	head.add(Diagnostic(r.Err, r.Source, limit/3))
-	tail.addTitled("Warnings", clip(strings.Join(r.Warnings, "\n"), limit/8))
+	tail.addTitled("Warnings", Clip(strings.Join(r.Warnings, "\n"), limit/8))
 	tail.addTitled("Writes already made", listWrites(r.writesMade(), limit/4))
 	if r.Err.Code == script.ScriptError || r.Err.Code == script.InvalidArguments {
 		if r.Err.Hint == "" {
@@ -60,7 +60,7 @@ func (r *Report) Failure(limit int) string {
 		tail.addTitled("What the tools returned", listShapes(r.Samples, limit/6))
 	}
 	tail.add("Run: " + r.ID)
-	head.addTitled("Logs", clip(r.Logs, limit-len(head.String())-len(tail.String())-len("\nLogs:\n\n")))
+	head.addTitled("Logs", Clip(r.Logs, limit-len(head.String())-len(tail.String())-len("\nLogs:\n\n")))
 	return append(head, tail...).String()
 }
 
@@ -82,7 +82,7 @@ func listWrites(writes []*gate.Record, limit int) string {
 	}
 	lines := NewLogs(limit)
 	for i, write := range writes {
-		line := fmt.Sprintf("%d. %s.%s(%s)", i+1, write.Server, write.Tool, clip(string(write.Args), argsBytes))
+		line := fmt.Sprintf("%d. %s.%s(%s)", i+1, write.Server, write.Tool, Clip(string(write.Args), argsBytes))
 		if write.Outcome == gate.Unknown {
 			line += " (sent, outcome unknown)"
 		}

@@ -21,7 +21,7 @@ func NewLogs(limit int) *Logs { return &Logs{limit: limit} }
 
 // Add appends an entry.
 func (l *Logs) Add(entry string) {
-	entry = clip(entry, l.limit/2)
+	entry = Clip(entry, l.limit/2)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.tail) == 0 && l.headBytes+len(entry) <= l.limit/2 {

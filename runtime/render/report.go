@@ -22,6 +22,8 @@ type Report struct {
 	// Blocks, when set, is the same result as an upstream's own content.
 	Blocks []jsontext.Value
 	Err    *script.Diagnostic
+	// exact is Value before it was masked, if it has been.
+	exact jsontext.Value
 
 	Logs     string
 	Warnings []string
@@ -58,13 +60,13 @@ func (r *Report) ShownBytes() int { return textBytes(r.Content) }
 // Notes is what accompanies a value: logs, warnings and a count of the writes. It is often empty.
 func (r *Report) Notes(limit int) string {
 	var head, tail sections
-	tail.addTitled("Warnings", clip(strings.Join(r.Warnings, "\n"), limit/2))
+	tail.addTitled("Warnings", Clip(strings.Join(r.Warnings, "\n"), limit/2))
 	if slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, "undefined") }) {
 		tail.add(misspeltFields(r.Source, r.Samples))
 	}
 	if writes := r.writesMade(); len(writes) > 0 && len(r.Blocks) == 0 {
 		tail.add(Count(len(writes), "write") + " made.")
 	}
-	head.addTitled("Logs", clip(r.Logs, limit-len(tail.String())))
+	head.addTitled("Logs", Clip(r.Logs, limit-len(tail.String())))
 	return append(head, tail...).String()
 }

@@ -35,7 +35,7 @@ func describeText(text string) string {
 		const typeBytes = 600
 		return ", which is the JSON of " + typesgen.Type(shape.Of(trimmed).Schema(), typeBytes) + "; parse it first"
 	}
-	return fmt.Sprintf(" of plain text: %q", clip(text, 160))
+	return fmt.Sprintf(" of plain text: %q", Clip(text, 160))
 }
 
 var fieldReads = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\.|\[["'])([A-Za-z_]\w*)(\(?)`) })

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// clip cuts the middle out of text that is longer than limit, and says so. The end of a message often holds its cause.
-func clip(text string, limit int) string {
+// Clip cuts the middle out of text that is longer than limit, and says so. The end of a message often holds its cause.
+func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

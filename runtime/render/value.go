@@ -34,7 +34,10 @@ func (r *Report) valueBlocks(limit int, keep Keeper) []Block {
 	text := Text(value)
 	if len(text) > limit {
 		var err error
-		r.Stash, err = keep(r.Value)
+		if r.exact == nil {
+			r.exact = r.Value
+		}
+		r.Stash, err = keep(r.exact)
 		text = outline(value, len(text), limit, r.Stash, err)
 	}
 	return append([]Block{{Text: text}}, media...)
@@ -51,10 +54,10 @@ func outline(value jsontext.Value, size, limit int, key string, keepErr error) s
 	}
 	const previewBytes, typeBytes = 2000, 1000
 	if view.Type == gjson.String {
-		s.addTitled("Preview", clip(view.Str, min(previewBytes, limit/3)))
+		s.addTitled("Preview", Clip(view.Str, min(previewBytes, limit/3)))
 	} else {
 		s.add("Type: " + typesgen.Type(shape.Of(value).Schema(), min(typeBytes, limit/6)))
-		s.addTitled("Preview", clip(preview(view, min(previewBytes, limit/4)), limit/3))
+		s.addTitled("Preview", Clip(preview(view, min(previewBytes, limit/4)), limit/3))
 	}
 	return s.String()
 }

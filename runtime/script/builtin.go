@@ -20,11 +20,14 @@ const ToolNames BuiltinName = "toolNames"
 
 // The built-ins.
 const (
-	StashGet     BuiltinName = "stash.get"
-	StashSet     BuiltinName = "stash.set"
-	SearchTools  BuiltinName = "searchTools"
-	CSVParse     BuiltinName = "csv.parse"
-	CSVStringify BuiltinName = "csv.stringify"
+	StashGet      BuiltinName = "stash.get"
+	StashSet      BuiltinName = "stash.set"
+	SearchTools   BuiltinName = "searchTools"
+	Progress      BuiltinName = "progress"
+	ResourcesList BuiltinName = "resources.list"
+	ResourcesRead BuiltinName = "resources.read"
+	CSVParse      BuiltinName = "csv.parse"
+	CSVStringify  BuiltinName = "csv.stringify"
 )
 
 // A Builtin is a function that is written once, behind [Host.Send].
@@ -45,6 +48,9 @@ var Builtins = []Builtin{
 	{Name: StashGet, Params: []string{"key"}},
 	{Name: StashSet, Params: []string{"key", "value"}},
 	{Name: SearchTools, Params: []string{"query"}, Options: []string{"limit", "server"}, Async: true},
+	{Name: Progress, Params: []string{"text"}},
+	{Name: ResourcesList, Params: []string{"server"}, Async: true},
+	{Name: ResourcesRead, Params: []string{"server", "uri"}, Async: true},
 	{Name: CSVParse, Params: []string{"text"}, Options: []string{"delimiter"}},
 	{Name: CSVStringify, Params: []string{"rows"}, Options: []string{"delimiter", "columns"}},
 }

@@ -11,3 +11,6 @@ parse(text: string, options?: {delimiter?: string}): Record<string, string>[]
 stringify(rows: object[], options?: {delimiter?: string, columns?: string[]}): string
 };
 declare function searchTools(query: string, options?: {limit?: number, server?: string}): Promise<{server: string, tool: string, signature: string}[]>;
+/** Tells the user how a long script is going. */
+declare function progress(text: string): void;
+declare const resources: {list(server: string): Promise<{uri: string, name: string}[]>, read(server: string, uri: string): Promise<any>};

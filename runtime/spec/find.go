@@ -71,7 +71,7 @@ func (s *Spec) Search(ctx context.Context, q Query) (found Found, err error) {
 	describer := s.describer(ctx)
 	for _, hit := range index.Search(q.Text, q.Limit, nil) {
 		at := index.places[hit.Doc]
-		server := describer.describe(known[at.entry], known[at.entry].Catalog.Tools[at.tool:at.tool+1])
+		server := describer.describe(known[at.entry], known[at.entry].Shown.Tools[at.tool:at.tool+1])
 		found.Hits = append(found.Hits, hitOf(server, hit.Weak))
 	}
 	return found, nil
@@ -137,11 +137,7 @@ func (s *Spec) states(ctx context.Context, only string) (string, error) {
 	}
 	lines := render.NewLogs(s.Budget)
 	for _, entry := range Survey(ctx, servers) {
-		if entry.Err != nil {
-			lines.Add(abridge(entry.Problem(), problemBytes))
-		} else {
-			lines.Add(fmt.Sprintf("%s: %s, %s", oneLine(entry.Server.Name), render.Count(len(entry.Catalog.Tools), "tool"), entry.Server.State()))
-		}
+		lines.Add(abridge(entry.Status(), problemBytes))
 	}
 	return lines.String(), nil
 }
@@ -149,7 +145,7 @@ func (s *Spec) states(ctx context.Context, only string) (string, error) {
 // pick returns the server with this name or, given none, them all.
 func (s *Spec) pick(spelling string) ([]*gate.Server, error) {
 	if spelling == "" {
-		return s.Directory.Servers(), nil
+		return s.Directory.Shown(), nil
 	}
 	server, err := s.Directory.Server(spelling)
 	return []*gate.Server{server}, err

@@ -53,7 +53,7 @@ func (f *Finder) index(entries []Entry) *toolIndex {
 	model, modelErr := f.Model()
 	built := &toolIndex{modelErr: modelErr}
 	for _, entry := range entries {
-		built.catalogs = append(built.catalogs, entry.Catalog)
+		built.catalogs = append(built.catalogs, entry.Shown)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -64,7 +64,7 @@ func (f *Finder) index(entries []Entry) *toolIndex {
 	}
 	var documents []search.Document
 	for e, entry := range entries {
-		for t, tool := range entry.Catalog.Tools {
+		for t, tool := range entry.Shown.Tools {
 			documents = append(documents, documentOf(entry.Server.Name, tool))
 			built.places = append(built.places, place{e, t})
 		}

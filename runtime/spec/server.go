@@ -24,7 +24,10 @@ func (s *Spec) Server(ctx context.Context, spelling string) (string, error) {
 	if entry.Err != nil {
 		return "", entry.Err
 	}
-	described := []typesgen.Server{s.describer(ctx).describe(entry, entry.Catalog.Tools)}
+	if server.Upstream != nil && server.Upstream.Config.Hidden {
+		entry.Shown = entry.Catalog // It was asked for by name.
+	}
+	described := []typesgen.Server{s.describer(ctx).describe(entry, entry.Shown.Tools)}
 	if text, fits := s.declare("", described, typesgen.Full); fits {
 		return text, nil
 	}
@@ -85,7 +88,7 @@ func (s *Spec) locate(ctx context.Context, serverName, name string) ([]gate.Targ
 	var known []string
 	for _, entry := range Survey(ctx, s.Directory.Servers()) {
 		if entry.Err == nil {
-			known = append(known, entry.Catalog.Names()...)
+			known = append(known, entry.Shown.Names()...)
 			for _, tool := range entry.Catalog.Resolve(name) {
 				targets = append(targets, entry.Server.Target(tool))
 			}

@@ -47,12 +47,12 @@ func (s *Spec) Overview(ctx context.Context) string {
 	if len(s.Directory.Servers()) == 1 {
 		head += "// No servers are configured yet. The user can import those of their MCP clients with: codemode init\n"
 	}
-	for _, entry := range Survey(ctx, s.Directory.Servers()) {
+	for _, entry := range Survey(ctx, s.Directory.Shown()) {
 		switch {
 		case entry.Err != nil:
 			head += comment(entry.Problem(), problemBytes)
-		case len(entry.Catalog.Tools) > 0:
-			servers = append(servers, s.describer(ctx).describe(entry, entry.Catalog.Tools))
+		case len(entry.Shown.Tools) > 0:
+			servers = append(servers, s.describer(ctx).describe(entry, entry.Shown.Tools))
 		case entry.Server.Upstream != nil:
 			head += comment(entry.Server.Name+" has no tools.", problemBytes)
 		}

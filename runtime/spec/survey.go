@@ -3,27 +3,30 @@ package spec
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"codemode/proxy/catalog"
 	"codemode/runtime/gate"
+	"codemode/runtime/render"
 	"codemode/runtime/script"
 )
 
 const (
-	// patience is how long a listing waits for one server, which goes on starting after that.
-	patience = 30 * time.Second
+	// Patience is how long a listing waits for one server, which goes on starting after that.
+	Patience = 30 * time.Second
 	// startsAtOnce keeps a crowd of starting servers from starving each other.
 	startsAtOnce = 16
 )
 
 // An Entry is a server with its tools, or with the reason why they are not known.
 type Entry struct {
-	Server  *gate.Server
-	Catalog *catalog.Catalog
-	Err     error
+	Server *gate.Server
+	// Catalog has every tool, and Shown those that a model is told of.
+	Catalog, Shown *catalog.Catalog
+	Err            error
 }
 
 // Survey gets the catalogues of servers, in parallel.
@@ -33,10 +36,12 @@ func Survey(ctx context.Context, servers []*gate.Server) []Entry {
 	group.SetLimit(startsAtOnce)
 	for i, server := range servers {
 		group.Go(func() error {
-			ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("it is still starting; try again shortly"))
+			ctx, cancel := context.WithTimeoutCause(ctx, Patience, errors.New("it is still starting; try again shortly"))
 			defer cancel()
 			tools, err := server.Catalog(ctx)
-			entries[i] = Entry{server, tools, err}
+			if entries[i] = (Entry{Server: server, Catalog: tools, Err: err}); err == nil {
+				entries[i].Shown = server.Shown(tools)
+			}
 			return nil
 		})
 	}
@@ -46,3 +51,16 @@ func Survey(ctx context.Context, servers []*gate.Server) []Entry {
 
 // Problem words Err.
 func (e Entry) Problem() string { return script.Diagnose(e.Err, script.UpstreamUnavailable).Message }
+
+// Status says in a line how many tools a server has and whether it is running, or what is wrong with it.
+func (e Entry) Status() string {
+	if e.Err != nil {
+		return e.Problem()
+	}
+	state, cause := e.Server.State()
+	status := fmt.Sprintf("%s: %s, %s", e.Server.Name, render.Count(len(e.Shown.Tools), "tool"), state)
+	if cause != nil {
+		status += ": " + cause.Error()
+	}
+	return status
+}

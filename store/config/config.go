@@ -12,6 +12,17 @@ type Config struct {
 	Servers []Server `json:"-"`
 	Limits  Limits   `json:"limits"`
 	Search  Search   `json:"search"`
+	Pool    Pool     `json:"pool"`
+
+	secrets secrets // those met while variables were expanded
+}
+
+// Pool governs the lives of upstreams.
+type Pool struct {
+	MaxServers       int    `json:"maxServers"`
+	Idle             Millis `json:"idleMs"`
+	FailureThreshold int    `json:"failureThreshold"`
+	Cooldown         Millis `json:"cooldownMs"`
 }
 
 // Search configures tool search.
@@ -45,6 +56,7 @@ func Default() *Config {
 			Timeout: 120_000, MaxTimeout: 3_600_000, MemoryMB: 1024, OutputBytes: 24_000,
 			SourceBytes: 1 << 20, MessageBytes: 256 << 20, Calls: 10_000, Runs: 32,
 		},
+		Pool: Pool{MaxServers: 20, Idle: 300_000, FailureThreshold: 5, Cooldown: 30_000},
 	}
 }
 
@@ -60,6 +72,10 @@ func (c *Config) validate() error {
 		{"limits.sourceBytes", int64(c.Limits.SourceBytes), 1},
 		{"limits.messageBytes", int64(c.Limits.MessageBytes), 1024},
 		{"limits.calls", int64(c.Limits.Calls), 1},
+		{"pool.maxServers", int64(c.Pool.MaxServers), 1},
+		{"pool.idleMs", int64(c.Pool.Idle), 1},
+		{"pool.failureThreshold", int64(c.Pool.FailureThreshold), 1},
+		{"pool.cooldownMs", int64(c.Pool.Cooldown), 1},
 		{"limits.runs", int64(c.Limits.Runs), 1},
 	} {
 		if setting.value < setting.least {

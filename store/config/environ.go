@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -54,3 +55,6 @@ func (s *Server) Environ(ours []string) []string {
 	}
 	return environ
 }
+
+// Path returns the child's PATH, given ours.
+func (s *Server) Path(ours string) string { return cmp.Or(string(s.Env["PATH"]), ours) }

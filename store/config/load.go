@@ -65,6 +65,7 @@ func parse(text jsontext.Value, lookup Lookup) (*Config, error) {
 	if err := decode(text, &f); err != nil {
 		return nil, err
 	}
+	lookup = f.secrets.recording(lookup)
 	entries := map[string]jsontext.Value{}
 	maps.Copy(entries, f.VSCodeServers)
 	for name, entry := range f.MCPServers {

@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/url"
 
+	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 
 	"github.com/go-json-experiment/json"
@@ -23,11 +25,40 @@ type Server struct {
 	Cwd        string          `json:"cwd"`
 	InheritEnv Inheritance     `json:"inheritEnv"`
 
-	Disabled bool   `json:"disabled"`
-	Timeout  Millis `json:"timeoutMs"`
+	URL string `json:"url"`
+	// Type is one of the transports, or empty to try what the entry allows.
+	Type    Transport       `json:"type"`
+	Headers map[string]Text `json:"headers"`
+	OAuth   OAuth           `json:"oauth"`
+
+	Exposure  `json:",inline"`
+	Lifecycle string `json:"lifecycle"`
+	Disabled  bool   `json:"disabled"`
+	Timeout   Millis `json:"timeoutMs"`
 	// ReadOnly names tools that are reads although they do not say so.
 	ReadOnly Patterns `json:"readOnly"`
 }
+
+// A Transport is a way to reach a server.
+type Transport string
+
+// The transports.
+const (
+	Stdio Transport = "stdio"
+	HTTP  Transport = "http"
+	SSE   Transport = "sse"
+)
+
+// OAuth describes a client that has been registered with the server's authorization server beforehand.
+type OAuth struct {
+	ClientID     string `json:"clientId"`
+	ClientSecret string `json:"clientSecret"`
+}
+
+const keepAlive = "keep-alive"
+
+// KeepsAlive reports whether the server is never stopped for being idle.
+func (s *Server) KeepsAlive() bool { return s.Lifecycle == keepAlive }
 
 // Text is a string that may be written as a number or a boolean, as people do in env and args.
 type Text string
@@ -45,7 +76,7 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 
 // Fingerprint identifies the server that an entry reaches, without revealing its secrets.
 func (s *Server) Fingerprint() string {
-	text, _ := json.Marshal([]any{s.Name, s.Command, s.Args, s.Env, s.Cwd, s.InheritEnv}, json.Deterministic(true), rawjson.Lenient)
+	text, _ := json.Marshal([]any{s.Name, s.Command, s.Args, s.Env, s.Cwd, s.InheritEnv, s.URL, s.Headers}, json.Deterministic(true), rawjson.Lenient)
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
@@ -53,10 +84,33 @@ func (s *Server) validate() error {
 	switch {
 	case s.Name == "saved":
 		return errors.New(`the name "saved" belongs to the saved tools; rename this server`)
-	case s.Command == "":
-		return errors.New(`it has no "command"`)
+	case (s.Command == "") == (s.URL == ""):
+		return errors.New(`it must have either a "command" or a "url"`)
 	case s.Timeout < 0:
 		return fmt.Errorf("timeoutMs is %d; it must not be negative", s.Timeout)
+	case s.AllowedTools != nil && s.HiddenTools != nil:
+		return errors.New("it has both allowedTools and hiddenTools; keep one")
+	case s.Lifecycle != "" && s.Lifecycle != keepAlive:
+		return fmt.Errorf("lifecycle is %q; it must be %q, or left out", s.Lifecycle, keepAlive)
+	}
+	return s.validateTransport()
+}
+
+func (s *Server) validateTransport() error {
+	if ident.Fold(string(s.Type)) == "streamablehttp" {
+		s.Type = HTTP
+	}
+	if s.URL == "" {
+		if s.Type != "" && s.Type != Stdio {
+			return fmt.Errorf(`type is %q; with a "command" it must be "stdio"`, s.Type)
+		}
+		return nil
+	}
+	if s.Type != "" && s.Type != HTTP && s.Type != SSE {
+		return fmt.Errorf(`type is %q; with a "url" it must be "http" or "sse"`, s.Type)
+	}
+	if address, err := url.Parse(s.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return errors.New("the url must be a whole address that begins with https:// or http://")
 	}
 	return nil
 }

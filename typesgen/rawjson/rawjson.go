@@ -15,12 +15,10 @@ import (
 var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // View returns a cursor on valid JSON. It does not copy: text must never change again.
-func View(text []byte) gjson.Result {
-	if text = bytes.TrimSpace(text); len(text) == 0 {
-		return gjson.Result{}
-	}
-	return gjson.Parse(unsafe.String(&text[0], len(text)))
-}
+func View(text []byte) gjson.Result { return gjson.Parse(String(bytes.TrimSpace(text))) }
+
+// String returns text as a string, on the same terms as View.
+func String(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // Bytes returns a string's own bytes, such as the Raw of a cursor. They must never be changed.
 func Bytes(text string) jsontext.Value {

@@ -2,25 +2,37 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/proxy"
+	"codemode/proxy/catalog"
 	"codemode/runtime"
-	"codemode/runtime/script"
+	"codemode/runtime/gate"
+	"codemode/runtime/spec"
 	"codemode/store"
+	"codemode/typesgen/rawjson"
 )
 
-// followSavedTools brings the list up to date with the folder before a request that depends on it.
-func (s *Server) followSavedTools(next mcp.MethodHandler) mcp.MethodHandler {
+// Besides the built-in tools, tools/list has the saved tools and those of exposed servers.
+
+// followListing brings the list up to date before a request that depends on it.
+func (s *Server) followListing(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		switch req := req.(type) {
 		case *mcp.ListToolsRequest:
-			s.listSaved()
+			s.Relist()
 		case *mcp.CallToolRequest:
 			if req.Params != nil && !s.lists(req.Params.Name) {
-				s.listSaved()
+				// A client may remember a name from before a restart.
+				spec.Survey(ctx, exposed(s.runtime()))
+				s.Relist()
 			}
 		}
 		return next(ctx, method, req)
@@ -33,34 +45,87 @@ func (s *Server) lists(name string) bool {
 	return s.listed[name] != nil || s.isBuiltin(name)
 }
 
-// listSaved puts each saved tool in tools/list under its own name. The SDK tells clients of any change.
-func (s *Server) listSaved() {
+func exposed(rt *runtime.Runtime) []*gate.Server {
+	return slices.DeleteFunc(slices.Clone(rt.Directory.Servers()), func(server *gate.Server) bool {
+		return server.Upstream == nil || !server.Upstream.Config.Listed()
+	})
+}
+
+// Relist updates tools/list from what is known now, and the SDK tells clients of any change. It waits for no server:
+// one whose tools are not known yet is asked in the background, and its answer leads here again.
+func (s *Server) Relist() {
 	s.listing.Lock()
 	defer s.listing.Unlock()
-	tools, _ := s.runtime.Saved.List()
+	ctx, rt := context.Background(), s.runtime()
 	gone := s.listed
-	s.listed = make(map[string]*store.Tool, len(tools))
-	for _, tool := range tools {
-		if s.isBuiltin(tool.Name) {
+	s.listed = map[string]*catalog.Tool{}
+	add := func(name string, server *gate.Server, tool *catalog.Tool) {
+		if gone[name] != tool {
+			s.mcp.AddTool(definitionOf(name, server.Target(tool)), s.forward(server.Name, tool.Name))
+		}
+		s.listed[name] = tool
+		delete(gone, name)
+	}
+	saved, _ := rt.Directory.Saved().Catalog(ctx)
+	for _, tool := range saved.Tools {
+		if !s.isBuiltin(tool.Name) {
+			add(tool.Name, rt.Directory.Saved(), tool)
+		}
+	}
+	for _, server := range exposed(rt) {
+		tools := server.Upstream.Known(ctx)
+		if tools == nil {
+			if state, _ := server.Upstream.State(); state == proxy.Idle {
+				go spec.Survey(ctx, []*gate.Server{server})
+			}
 			continue
 		}
-		if gone[tool.Name] != tool {
-			s.mcp.AddTool(&mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: portable(tool.InputSchema)},
-				s.forward(script.SavedServer, tool.Name))
+		for _, tool := range server.Shown(tools).Tools {
+			name := portableName(server, tool.Name, func(name string) bool { return s.listed[name] != nil || s.isBuiltin(name) })
+			add(name, server, tool)
 		}
-		s.listed[tool.Name] = tool
-		delete(gone, tool.Name)
 	}
 	s.mcp.RemoveTools(slices.Collect(maps.Keys(gone))...)
+}
+
+// portableName gives an upstream's tool a name that model APIs accept. One that had to be changed, or is taken,
+// ends in a hash of the true names, so that it never comes to mean another tool.
+func portableName(server *gate.Server, tool string, taken func(string) bool) string {
+	const longest = 60
+	wanted := server.Upstream.Config.ListedPrefix() + tool
+	name := strings.Map(func(r rune) rune {
+		if store.IsNameCharacter(r) {
+			return r
+		}
+		return '_'
+	}, wanted)
+	if name == wanted && len(name) <= longest && !taken(name) {
+		return name
+	}
+	suffix := fmt.Sprintf("_%.3x", sha256.Sum256([]byte(server.Name+"\x00"+tool)))
+	return name[:min(len(name), longest-len(suffix))] + suffix
+}
+
+// definitionOf has no output schema, since codemode's results carry no structuredContent.
+func definitionOf(name string, target gate.Target) *mcp.Tool {
+	tool := &mcp.Tool{Name: name, Description: target.Description, InputSchema: portable(target.Input)}
+	if target.Server.Upstream != nil {
+		entry := rawjson.View(target.Raw)
+		tool.Title, tool.Annotations = entry.Get("title").Str, new(mcp.ToolAnnotations)
+		// Annotations that cannot be read are left at their cautious defaults.
+		_ = json.Unmarshal([]byte(entry.Get("annotations").Raw), tool.Annotations)
+		tool.Annotations.ReadOnlyHint = !target.Writes()
+	}
+	return tool
 }
 
 // forward handles a listed tool, as call_tool would.
 func (s *Server) forward(server, tool string) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		call := runtime.Call{Server: server, Tool: tool, Args: []byte(req.Params.Arguments)}
+		call := runtime.Call{Server: server, Tool: tool, Args: []byte(req.Params.Arguments), ShownOnly: true}
 		if call.Args.Kind() == 'n' {
 			call.Args = nil
 		}
-		return reported(s.runtime.Call(ctx, call, runtime.Options{})), nil
+		return reported(s.runtime().Call(ctx, call, optionsOf(ctx))), nil
 	}
 }

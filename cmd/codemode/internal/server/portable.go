@@ -39,7 +39,7 @@ func portable(schema jsontext.Value) jsontext.Value {
 	out.Add("properties", properties.Value())
 	for keyword, value := range root.ForEach {
 		switch keyword.Str {
-		case "type", "properties", "oneOf", "anyOf", "allOf", "$ref", "not", "enum", "$schema":
+		case "type", "properties", "oneOf", "anyOf", "allOf", "$ref", "not", "enum":
 		case "required":
 			if value.IsArray() && !slices.ContainsFunc(value.Array(), func(name gjson.Result) bool { return name.Type != gjson.String }) {
 				out.Add(keyword.Str, rawjson.Bytes(value.Raw))

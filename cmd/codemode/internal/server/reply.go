@@ -45,7 +45,8 @@ func reported(report *render.Report) *mcp.CallToolResult {
 // failed is the result of a request that started no run. source is the text that err's position is in, if any.
 func (s *Server) failed(err error, source string) *mcp.CallToolResult {
 	failure := script.Diagnose(err, script.ScriptError)
-	result := said(render.Diagnostic(failure, source, s.runtime.Limits.OutputBytes))
+	rt := s.runtime()
+	result := said(rt.Mask.Text(render.Diagnostic(failure, source, rt.Limits.OutputBytes)))
 	result.IsError, result.Meta = true, mcp.Meta{runMetaKey: runMeta{Error: failure.Code}}
 	return result
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/proxy/catalog"
 	"codemode/proxy/stdio"
 	"codemode/runtime"
 	"codemode/runtime/script"
-	"codemode/store"
 )
 
 const instructions = `codemode fronts other MCP servers. Learn their tools from get_spec or find_tool, then do the whole job in one run_script or eval_starlark: ` +
@@ -20,22 +20,29 @@ const instructions = `codemode fronts other MCP servers. Learn their tools from 
 
 // A Server answers MCP clients.
 type Server struct {
-	mcp      *mcp.Server
-	runtime  *runtime.Runtime
+	mcp *mcp.Server
+	// runtime gives the one for the config as it is now.
+	runtime  func() *runtime.Runtime
 	builtins []builtin
 
+	parked  parking
 	listing sync.Mutex
-	listed  map[string]*store.Tool // the saved tools in tools/list
+	listed  map[string]*catalog.Tool // what tools/list has besides the built-in tools
 }
 
 // New returns a server. It starts no process and waits for none.
-func New(rt *runtime.Runtime, version string) *Server {
-	s := &Server{runtime: rt, builtins: builtins(), listed: map[string]*store.Tool{}}
+func New(rt func() *runtime.Runtime, version string) *Server {
+	s := &Server{runtime: rt, builtins: builtins()}
+	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}
+	if len(exposed(rt())) > 0 {
+		capabilities.Resources, capabilities.Prompts, capabilities.Completions = &mcp.ResourceCapabilities{}, &mcp.PromptCapabilities{}, &mcp.CompletionCapabilities{}
+	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "codemode", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
+		Capabilities: capabilities,
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})
-	s.mcp.AddReceivingMiddleware(s.recoverPanics, s.followSavedTools)
+	s.mcp.AddReceivingMiddleware(s.converse, s.recoverPanics, s.followListing, s.forwardOffers)
 	for _, tool := range s.builtins {
 		s.mcp.AddTool(tool.definition(), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return tool.handle(s, ctx, req), nil
@@ -46,7 +53,7 @@ func New(rt *runtime.Runtime, version string) *Server {
 
 // ServeStdio serves one client until it closes in, or ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	session, err := s.mcp.Connect(ctx, stdio.NewConn(in, out, s.runtime.Limits.MessageBytes, func() {}), nil)
+	session, err := s.mcp.Connect(ctx, stdio.NewConn(in, out, s.runtime().Limits.MessageBytes, func() {}), nil)
 	if err != nil {
 		return err
 	}

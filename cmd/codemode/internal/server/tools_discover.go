@@ -27,11 +27,11 @@ func getSpec() builtin {
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
 		switch {
 		case len(a.Tools) > 0:
-			return s.answer(s.runtime.Spec.Tools(ctx, a.Server, a.Tools))
+			return s.answer(s.runtime().Spec.Tools(ctx, a.Server, a.Tools))
 		case a.Server != "":
-			return s.answer(s.runtime.Spec.Server(ctx, a.Server))
+			return s.answer(s.runtime().Spec.Server(ctx, a.Server))
 		}
-		return said(s.runtime.Spec.Overview(ctx))
+		return s.answer(s.runtime().Spec.Overview(ctx), nil)
 	})
 }
 
@@ -68,7 +68,7 @@ func findTool() builtin {
 			param{name: "limit", Type: "integer", Description: "Default 8"}),
 		readOnly: true,
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
-		return s.answer(s.runtime.Spec.Find(ctx, spec.Query{Text: a.text(), Server: a.Server, Limit: a.Limit}))
+		return s.answer(s.runtime().Spec.Find(ctx, spec.Query{Text: a.text(), Server: a.Server, Limit: a.Limit}))
 	})
 }
 
@@ -76,5 +76,5 @@ func (s *Server) answer(text string, err error) *mcp.CallToolResult {
 	if err != nil {
 		return s.failed(err, "")
 	}
-	return said(text)
+	return said(s.runtime().Mask.Text(text))
 }

@@ -60,8 +60,9 @@ func (s *Server) run(ctx context.Context, language script.Language, source strin
 	if a.TimeoutMS < 0 {
 		return s.failed(script.Errorf(script.InvalidArguments, "timeout_ms must not be negative"), "")
 	}
-	timeout := time.Duration(min(a.TimeoutMS, math.MaxInt32) * float64(time.Millisecond))
-	return reported(s.runtime.Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, runtime.Options{Timeout: timeout}))
+	options := optionsOf(ctx)
+	options.Timeout = time.Duration(min(a.TimeoutMS, math.MaxInt32) * float64(time.Millisecond))
+	return reported(s.runtime().Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, options))
 }
 
 func callTool() builtin {
@@ -79,6 +80,6 @@ func callTool() builtin {
 			{name: "args", Type: "object", aliases: []string{"parameters", "arguments"}},
 		},
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
-		return reported(s.runtime.Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args}, runtime.Options{}))
+		return reported(s.runtime().Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args, ShownOnly: true}, optionsOf(ctx)))
 	})
 }

@@ -41,10 +41,10 @@ func saveTool() builtin {
 		if tool.Language = cmp.Or(tool.Language, string(script.Starlark)); tool.Language == "javascript" {
 			tool.Language = string(script.TypeScript)
 		}
-		if err := s.runtime.Save(ctx, &tool); err != nil {
+		if err := s.runtime().Save(ctx, &tool); err != nil {
 			return s.failed(err, tool.Code)
 		}
-		s.listSaved()
+		s.Relist()
 		return said(fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: s.savedNames()}, tool.Name)))
 	})
 }
@@ -61,7 +61,7 @@ func listSavedTools() builtin {
 				Tools    []summary `json:"tools"`
 				Problems []string  `json:"problems,omitempty"`
 			}
-			tools, problems := s.runtime.Saved.List()
+			tools, problems := s.runtime().Saved.List()
 			for _, tool := range tools {
 				list.Tools = append(list.Tools, summary{tool.Name, tool.Description, tool.Language})
 				if s.isBuiltin(tool.Name) {
@@ -78,7 +78,7 @@ func listSavedTools() builtin {
 func showSavedTool() builtin {
 	return handled(builtin{name: "show_saved_tool", description: "Show a saved tool's code and schema.", params: nameParams, readOnly: true},
 		func(s *Server, _ context.Context, a nameArgs) *mcp.CallToolResult {
-			tool, err := s.runtime.Saved.Get(a.Name)
+			tool, err := s.runtime().Saved.Get(a.Name)
 			if err != nil {
 				return s.failed(s.explainSaved(a.Name, err), "")
 			}
@@ -89,10 +89,10 @@ func showSavedTool() builtin {
 func deleteSavedTool() builtin {
 	return handled(builtin{name: "delete_saved_tool", description: "Delete a saved tool.", params: nameParams},
 		func(s *Server, _ context.Context, a nameArgs) *mcp.CallToolResult {
-			if err := s.runtime.Saved.Delete(a.Name); err != nil {
+			if err := s.runtime().Saved.Delete(a.Name); err != nil {
 				return s.failed(s.explainSaved(a.Name, err), "")
 			}
-			s.listSaved()
+			s.Relist()
 			return said("Deleted " + a.Name + ".")
 		})
 }
@@ -105,7 +105,7 @@ func (s *Server) explainSaved(name string, err error) error {
 }
 
 func (s *Server) savedNames() (names []string) {
-	tools, _ := s.runtime.Saved.List()
+	tools, _ := s.runtime().Saved.List()
 	for _, tool := range tools {
 		names = append(names, tool.Name)
 	}

@@ -1,0 +1,145 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"codemode/proxy"
+	"codemode/runtime"
+	"codemode/runtime/gate"
+	"codemode/runtime/spec"
+	"codemode/typesgen/rawjson"
+)
+
+// forwardOffers answers for the resources and prompts of the exposed servers. A resource keeps its URI,
+// and a prompt gets its server's prefix.
+func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		o := offers{ctx, s.runtime}
+		switch req := request.(type) {
+		case *mcp.ListResourcesRequest:
+			return &mcp.ListResourcesResult{Cacheable: private, Resources: gather[mcp.Resource](o, (*proxy.Upstream).Resources, nil)}, nil
+		case *mcp.ListResourceTemplatesRequest:
+			return &mcp.ListResourceTemplatesResult{Cacheable: private, ResourceTemplates: gather[mcp.ResourceTemplate](o, (*proxy.Upstream).ResourceTemplates, nil)}, nil
+		case *mcp.ListPromptsRequest:
+			prefixed := func(prompt *mcp.Prompt, from *proxy.Upstream) { prompt.Name = from.Config.ListedPrefix() + prompt.Name }
+			return &mcp.ListPromptsResult{Cacheable: private, Prompts: gather(o, (*proxy.Upstream).Prompts, prefixed)}, nil
+		case *mcp.ReadResourceRequest:
+			return o.first(&mcp.ReadResourceResult{Cacheable: private}, mcp.ResourceNotFoundError(req.Params.URI), o.holdersOf(req.Params.URI),
+				func(u *proxy.Upstream) (jsontext.Value, error) {
+					return u.ReadResource(ctx, req.Params.URI, unattended)
+				})
+		case *mcp.GetPromptRequest:
+			return o.first(new(mcp.GetPromptResult), unknownPrompt(req.Params.Name), o.prefixing(req.Params.Name),
+				func(u *proxy.Upstream) (jsontext.Value, error) {
+					return u.GetPrompt(ctx, strings.TrimPrefix(req.Params.Name, u.Config.ListedPrefix()), req.Params.Arguments, unattended)
+				})
+		case *mcp.CompleteRequest:
+			if req.Params.Ref != nil {
+				return o.complete(req.Params)
+			}
+		}
+		return next(ctx, method, request)
+	}
+}
+
+var (
+	private    = mcp.Cacheable{CacheScope: "private"}
+	unattended = &proxy.Listener{Note: func(note string) { slog.Info(note) }}
+)
+
+func unknownPrompt(name string) error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "unknown prompt " + name}
+}
+
+// offers serves one request.
+type offers struct {
+	ctx     context.Context
+	runtime func() *runtime.Runtime
+}
+
+// gather asks every exposed server for a list. A server or an item that fails is left out.
+func gather[T any](o offers, list func(*proxy.Upstream, context.Context) ([]jsontext.Value, error), adjust func(*T, *proxy.Upstream)) []*T {
+	rt := o.runtime()
+	ctx, cancel := context.WithTimeout(o.ctx, spec.Patience)
+	defer cancel()
+	servers := exposed(rt)
+	lists := make([][]*T, len(servers))
+	var asking sync.WaitGroup
+	for i, server := range servers {
+		asking.Go(func() {
+			entries, err := list(server.Upstream, ctx)
+			if err != nil {
+				slog.Warn("a server is left out of a list", "server", server.Name, "error", err)
+			}
+			for _, entry := range entries {
+				if item := new(T); json.Unmarshal(rt.Mask.JSON(entry), item) == nil {
+					if lists[i] = append(lists[i], item); adjust != nil {
+						adjust(item, server.Upstream)
+					}
+				}
+			}
+		})
+	}
+	asking.Wait()
+	return append([]*T{}, slices.Concat(lists...)...)
+}
+
+// holdersOf returns the servers that may have a resource: the one that lists it, or else all, for their templates.
+func (o offers) holdersOf(uri string) []*gate.Server {
+	servers := exposed(o.runtime())
+	if len(servers) < 2 {
+		return servers
+	}
+	for i, server := range servers {
+		resources, _ := server.Upstream.Resources(o.ctx)
+		if slices.ContainsFunc(resources, func(resource jsontext.Value) bool { return rawjson.View(resource).Get("uri").Str == uri }) {
+			return servers[i : i+1]
+		}
+	}
+	return servers
+}
+
+func (o offers) prefixing(name string) []*gate.Server {
+	return slices.DeleteFunc(exposed(o.runtime()), func(server *gate.Server) bool {
+		return !strings.HasPrefix(name, server.Upstream.Config.ListedPrefix())
+	})
+}
+
+func (o offers) complete(params *mcp.CompleteParams) (mcp.Result, error) {
+	servers := o.prefixing(params.Ref.Name)
+	if params.Ref.URI != "" {
+		servers = exposed(o.runtime())
+	}
+	return o.first(new(mcp.CompleteResult), unknownPrompt(params.Ref.Name), servers, func(u *proxy.Upstream) (jsontext.Value, error) {
+		own, ref := *params, *params.Ref
+		own.Ref, ref.Name = &ref, strings.TrimPrefix(ref.Name, u.Config.ListedPrefix())
+		return u.Complete(o.ctx, &own, unattended)
+	})
+}
+
+// first decodes into result the answer of the first server that has one. With none, the error is the last server's.
+func (o offers) first(result mcp.Result, none error, servers []*gate.Server, ask func(*proxy.Upstream) (jsontext.Value, error)) (mcp.Result, error) {
+	rt := o.runtime()
+	for _, server := range servers {
+		answer, err := ask(server.Upstream)
+		if err == nil {
+			return result, json.Unmarshal(rt.Mask.JSON(answer), result)
+		}
+		failure := &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: rt.Mask.Text(err.Error())}
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+			failure.Code, failure.Data = refusal.Code, []byte(rt.Mask.JSON([]byte(refusal.Data)))
+		}
+		none = failure
+	}
+	return nil, none
+}

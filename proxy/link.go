@@ -1,0 +1,90 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	// startTimeout allows for a package manager that downloads the server first.
+	startTimeout = 2 * time.Minute
+
+	// handshakeEra is the last protocol version that begins with initialize.
+	handshakeEra = "2025-11-25"
+	// latestEra lets the SDK choose.
+	latestEra = ""
+)
+
+// A link is the way to a server, for the life of one session. It serves the [exchange] of each request.
+type link interface {
+	mcp.Transport
+	// diagnose classes a failure of the SDK's. It is not asked about a request whose context has ended.
+	diagnose(err error, sent bool) *Error
+	// broken reports whether the link has become useless, although the SDK may not know it yet.
+	broken() bool
+	// close releases the link, and returns when nothing of it is left. It may be called twice.
+	close()
+}
+
+// open starts or dials the server.
+func (u *Upstream) open(ctx context.Context) (*session, *Error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("it did not answer within %s", startTimeout))
+	defer cancel()
+	open, verb := u.launch, "start"
+	if u.Config.URL != "" {
+		open, verb = u.dial, "be reached"
+	}
+	s, failure := open(ctx)
+	switch {
+	case failure == nil:
+		return s, nil
+	case failure.Fault == NeedsLogin:
+		return nil, &Error{Fault: NeedsLogin, Err: failure.Err}
+	}
+	return nil, &Error{Err: fmt.Errorf("it could not %s: %w", verb, failure.Err)}
+}
+
+// handshake opens a session over a link, and closes the link if it cannot.
+func (u *Upstream) handshake(ctx context.Context, l link, era string) (*session, *Error) {
+	s := &session{upstream: u, link: l, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
+	s.end = sync.OnceFunc(func() { close(s.ended) })
+	client := mcp.NewClient(&mcp.Implementation{Name: "codemode", Version: u.pool.options.Version}, &mcp.ClientOptions{
+		Capabilities: &mcp.ClientCapabilities{
+			Elicitation: &mcp.ElicitationCapabilities{Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{}},
+		},
+		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { s.toolsChanged() },
+		ProgressNotificationHandler: s.audience.progress,
+		ElicitationHandler:          s.audience.elicit,
+	})
+	var err error
+	if s.client, err = client.Connect(ctx, l, &mcp.ClientSessionOptions{ProtocolVersion: era}); err != nil {
+		defer l.close()
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		return nil, l.diagnose(err, true)
+	}
+	go func() {
+		_ = s.client.Wait()
+		s.end()
+	}()
+	return s, nil
+}
+
+// refusalIn returns the JSON-RPC error that a server answered with, if err is one.
+func refusalIn(err error) *Error {
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	if !ok || errors.Is(err, mcp.ErrConnectionClosed) {
+		return nil
+	}
+	if len(refusal.Data) > 0 {
+		return &Error{Fault: Refused, Sent: true, Err: fmt.Errorf("%w %s", refusal, refusal.Data)}
+	}
+	return &Error{Fault: Refused, Sent: true, Err: refusal}
+}

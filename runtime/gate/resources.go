@@ -1,0 +1,83 @@
+package gate
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/proxy"
+	"codemode/runtime/script"
+	"codemode/typesgen/rawjson"
+)
+
+// ResourceArgs are the arguments of resources.list and resources.read.
+type ResourceArgs struct {
+	Server string `json:"server"`
+	URI    string `json:"uri"`
+}
+
+// ListResources gives a server's resources as it lists them.
+func (c *Caller) ListResources(args ResourceArgs) (jsontext.Value, error) {
+	return c.query(args.Server, "resources/list", func(u *proxy.Upstream) (jsontext.Value, error) {
+		resources, err := u.Resources(c.ctx)
+		return rawjson.Array(resources), err
+	})
+}
+
+// ReadResource gives a resource by the rule for a tool's blocks. Bytes come as a resource block.
+func (c *Caller) ReadResource(args ResourceArgs) (jsontext.Value, error) {
+	if args.URI == "" {
+		return nil, errors.New("it takes a server and a uri")
+	}
+	return c.query(args.Server, "resources/read", func(u *proxy.Upstream) (jsontext.Value, error) {
+		result, err := u.ReadResource(c.ctx, args.URI, c.run.listener)
+		var blocks []block
+		for _, contents := range rawjson.View(result).Get("contents").Array() {
+			b := block{raw: jsontext.Value(`{"type":"resource","resource":` + contents.Raw + "}")}
+			if text := rawjson.Bytes(contents.Get("text").Raw); text.Kind() == '"' {
+				b.text = text
+			}
+			blocks = append(blocks, b)
+		}
+		return valueOf(blocks), err
+	})
+}
+
+// query makes a request that is no tool call, and counts it as a read.
+func (c *Caller) query(spelling, method string, ask func(*proxy.Upstream) (jsontext.Value, error)) (jsontext.Value, error) {
+	server, err := c.run.Directory.Server(spelling)
+	if err == nil && server.Upstream == nil {
+		err = errors.New("the saved tools have no resources")
+	}
+	if err == nil {
+		err = c.run.reserve(nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	value, err := ask(server.Upstream)
+	if fault, failed := errors.AsType[*proxy.Error](err); failed {
+		failure := c.diagnose(fault)
+		failure.Server, failure.Tool = server.Name, method
+		return nil, failure
+	}
+	return value, nil
+}
+
+// diagnose words the failure of a request that changed nothing.
+func (c *Caller) diagnose(fault *proxy.Error) *script.Diagnostic {
+	switch fault.Fault {
+	case proxy.Abandoned:
+		return script.Interrupted(c.ctx).At(script.Position{})
+	case proxy.Refused:
+		return script.Errorf(script.ToolError, "%v", fault)
+	case proxy.TooLarge:
+		return script.Errorf(script.Limit, "%v", fault).WithHint("Ask for less at a time.")
+	case proxy.TimedOut:
+		return script.Errorf(script.Timeout, "%v", fault)
+	case proxy.NeedsLogin:
+		return script.Errorf(script.AuthRequired, "%v", fault)
+	default:
+		return script.Errorf(script.UpstreamUnavailable, "%v", fault)
+	}
+}
