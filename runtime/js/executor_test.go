@@ -184,3 +184,10 @@ func TestJSONSurvivesARoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestAServerNamedFetchWins(t *testing.T) {
+	req := script.Request{Source: `await fetch.fetch({url: "u"})`, Servers: []string{"fetch"}}
+	if result, err := (Executor{}).Execute(t.Context(), req, &fakeHost{}); err != nil || string(result.Value) != `{"url":"u"}` {
+		t.Errorf("got %s, %v", result.Value, err)
+	}
+}

@@ -120,7 +120,8 @@ func (r *run) digest(algorithm string, data []byte) goja.ArrayBuffer {
 
 // parseURL returns nil for an invalid URL. An empty base is none.
 func parseURL(text, base string) *whatwg.Url {
-	parsed, err := whatwg.ParseRef(base, text)
+	parser := whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^'))) // A late addition to the standard.
+	parsed, err := parser.ParseRef(base, text)
 	if err != nil {
 		return nil
 	}

@@ -2,9 +2,7 @@ package js
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/dop251/goja"
@@ -75,25 +73,15 @@ func (r *run) before(object *goja.Object, method string, prepare func(arguments 
 	}))
 }
 
-var (
-	longNumber   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*[+-]?\d{7,}(\.\d*)?\s*$`) })
-	lowerCaseISO = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\d-]{10}[tT][\d:.+-]+z?$`) })
-)
-
-// mendDate makes Date read and write text as V8 does. goja takes a timestamp in a string for a day in 2000.
+// mendDate makes Date read and write text as V8 does.
 func (r *run) mendDate() {
 	mendText := func(arguments []goja.Value) {
-		if len(arguments) != 1 || !goja.IsString(arguments[0]) {
-			return
-		}
-		if text := arguments[0].String(); longNumber().MatchString(text) {
-			arguments[0] = r.vm.ToValue("")
-		} else if strings.ContainsAny(text, "tz") && lowerCaseISO().MatchString(text) {
-			arguments[0] = r.vm.ToValue(strings.ToUpper(text))
+		if len(arguments) == 1 && goja.IsString(arguments[0]) {
+			arguments[0] = r.vm.ToValue(standardDate(arguments[0].String()))
 		}
 	}
 	class, prototype := r.standard("Date"), r.standard("Date", "prototype")
-	r.before(class, "parse", mendText)
+	r.before(class, "parse", func(arguments []goja.Value) { mendText(arguments[:1]) })
 	construct, _ := goja.AssertConstructor(class)
 	mended := r.vm.ToValue(r.vm.NewProxy(class, &goja.ProxyTrapConfig{
 		Construct: func(_ *goja.Object, arguments []goja.Value, newTarget *goja.Object) *goja.Object {
