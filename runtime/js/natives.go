@@ -9,9 +9,11 @@ import (
 	"encoding/hex"
 	"hash"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 )
 
@@ -86,6 +88,14 @@ func (r *run) fromBytes(data []byte, encoding string) goja.Value {
 	case "ascii":
 		for _, b := range data {
 			units = append(units, uint16(b&0x7f))
+		}
+	case "windows-1252": // The web gives its five unassigned bytes their own values.
+		for _, b := range data {
+			char := charmap.Windows1252.DecodeByte(b)
+			if char == utf8.RuneError {
+				char = rune(b)
+			}
+			units = append(units, uint16(char))
 		}
 	case "utf16le":
 		for ; len(data) >= 2; data = data[2:] {

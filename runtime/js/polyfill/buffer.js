@@ -21,7 +21,7 @@
   class Buffer extends Uint8Array {
     /** @param {any} value @param {any} [encodingOrOffset] @param {number} [length] */
     static from(value, encodingOrOffset, length) {
-      if (typeof value === "string") return new Buffer(toBytes(value, encodingNamed(encodingOrOffset)));
+      if (typeof value === "string" || value instanceof String) return new Buffer(toBytes(`${value}`, encodingNamed(encodingOrOffset)));
       if (value instanceof ArrayBuffer) return new Buffer(value, encodingOrOffset, length);
       if (typeof value === "object" && typeof value?.length === "number") return new Buffer(value);
       if (value?.type === "Buffer" && Array.isArray(value.data)) return new Buffer(value.data);
