@@ -30,6 +30,7 @@ func (next randomSource) Uint64() uint64 { return next() }
 // connect gives a thread the run's clock and randomness.
 func (r *run) connect(thread *starlark.Thread) {
 	startime.SetNow(thread, func() (time.Time, error) { return r.now(), nil })
+	thread.SetLocal(pylib.ActiveKey, func() *starlark.Thread { return r.active.thread })
 	thread.SetLocal(pylib.NowKey, r.now)
 	thread.SetLocal(pylib.RandomKey, rand.New(randomSource(r.random)))
 }

@@ -112,7 +112,7 @@ func (o *operator) update(x, y starlark.Value) (starlark.Value, error) {
 	if list, ok := x.(*starlark.List); ok && err == nil && o.token == syntax.STAR {
 		return list, refill(list, slices.Collect(result.(*starlark.List).Elements()))
 	}
-	return result, err
+	return pylib.Assign(x, result), err
 }
 
 var setUpdates = map[syntax.Token]string{

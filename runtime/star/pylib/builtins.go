@@ -14,7 +14,14 @@ import (
 // The tables refer to each other through their functions, so they cannot be initialised where they are declared.
 var builtins, stringMethods, listMethods, dictMethods, setMethods, scalarMethods func() members
 
+// typeMethods holds the methods of the modules' types, by Type.
+var typeMethods map[string]func() members
+
 func init() {
+	typeMethods = map[string]func() members{
+		"Pattern": lazily(regexTable), "Match": lazily(matchTable), "Counter": lazily(counterTable), "deque": lazily(dequeTable),
+		"namedtuple": lazily(namedTupleTable), "OrderedDict": lazily(func() table { return table{"move_to_end(key, last?)": moveToEnd} }),
+	}
 	builtins = sync.OnceValue(buildBuiltins)
 	stringMethods, listMethods, dictMethods = lazily(stringTable), lazily(listTable), lazily(dictTable)
 	setMethods, scalarMethods = lazily(setTable), lazily(scalarTable)

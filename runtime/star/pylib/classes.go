@@ -27,6 +27,14 @@ func (c *class) with(statics table) *class {
 	return c
 }
 
+func withClasses(functions table, classes ...*class) members {
+	all := functions.members()
+	for _, c := range classes {
+		all[c.name] = c
+	}
+	return all
+}
+
 func (c *class) Name() string          { return c.name }
 func (c *class) String() string        { return "<class '" + c.name + "'>" }
 func (c *class) Hash() (uint32, error) { return str(c.plain).Hash() }
@@ -72,6 +80,9 @@ func isInstance(v, kind value) bool {
 	case tuple:
 		return slices.ContainsFunc(kind, func(one value) bool { return isInstance(v, one) })
 	case *class:
+		if t, ok := v.(*namedTuple); ok && kind.plain == "namedtuple "+t.name {
+			return true
+		}
 		return v.Type() == kind.plain || parents[v.Type()] == kind.plain
 	}
 	panic(failf("isinstance: got %s, want a type or a tuple of types", kind.Type()))
@@ -79,6 +90,9 @@ func isInstance(v, kind value) bool {
 
 func typeOf(v value) value {
 	name := v.Type()
+	if t, ok := v.(*namedTuple); ok {
+		name = t.name
+	}
 	if name == "string" {
 		name = "str"
 	}

@@ -13,8 +13,16 @@ import (
 
 // Method returns Python's method, bound to recv, where Starlark lacks it or differs; or nil.
 func Method(recv starlark.Value, name string) starlark.Value {
-	var methods func() members
-	switch recv.(type) {
+	methods := typeMethods[recv.Type()]
+	if methods != nil && methods().Has(name) {
+		return bound(methods(), recv, name)
+	}
+	switch x := recv.(type) {
+	case *subdict:
+		if name == "copy" {
+			return function("copy()", func(c *call) value { return x.with(c.plain("dict", x.Dict)) })
+		}
+		return Method(x.Dict, name)
 	case str:
 		methods = stringMethods
 	case *starlark.List:

@@ -89,6 +89,17 @@ func power(x, y value) value {
 }
 
 func compare(op syntax.Token, x, y value) bool {
+	if a, ok := x.(*subdict); ok && x.Type() == y.Type() {
+		switch b := y.(*subdict); {
+		case a.kind == "OrderedDict" && (op == syntax.EQL || op == syntax.NEQ):
+			x, y = list(a.pairs()), list(b.pairs())
+		case a.kind == "Counter": // An absent key counts as 0.
+			keys := append(a.Keys(), b.Keys()...)
+			if op == syntax.EQL || op == syntax.NEQ {
+				return slices.ContainsFunc(keys, func(key value) bool { return !equal(index(a, key), index(b, key)) }) == (op == syntax.NEQ)
+			}
+		}
+	}
 	return must(starlark.Compare(op, operand(x, y), operand(y, x)))
 }
 

@@ -17,6 +17,9 @@ const (
 	RandomKey = "pylib.random" // a *rand.Rand of math/rand/v2
 )
 
+// ActiveKey is the thread local that holds a func() *starlark.Thread, which gives the thread that is running now.
+const ActiveKey = "pylib.active"
+
 type (
 	value   = starlark.Value
 	thread  = starlark.Thread
@@ -32,7 +35,9 @@ func Builtin(name string) starlark.Value { return builtins()[name] }
 func BuiltinNames() []string { return builtins().Keys() }
 
 var modules = map[string]func() value{
-	"math": module("math", mathModule),
+	"re":          module("re", reModule),
+	"collections": module("collections", collectionsModule),
+	"math":        module("math", mathModule),
 }
 
 // module builds a module when it is first asked for.

@@ -26,6 +26,8 @@ func mapped[T, U any](items []T, convert func(T) U) []U {
 	return out
 }
 
+func integers(ns ...int) tuple { return mapped(ns, integer) }
+
 func texts(items []string) value { return list(mapped(items, func(s string) value { return str(s) })) }
 
 // number turns a bool into an int, and leaves the rest.

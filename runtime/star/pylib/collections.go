@@ -1,0 +1,188 @@
+package pylib
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// A subdict is a Counter, a defaultdict or an OrderedDict.
+type subdict struct {
+	*starlark.Dict
+	kind    string
+	factory value
+	active  func() *thread
+}
+
+func newCounter() *subdict { return &subdict{Dict: new(starlark.Dict), kind: "Counter"} }
+
+func (d *subdict) Type() string   { return d.kind }
+func (d *subdict) String() string { return Repr(d) }
+func (d *subdict) base() value    { return d.Dict }
+
+func (d *subdict) with(dict value) *subdict {
+	return &subdict{dict.(*starlark.Dict), d.kind, d.factory, d.active}
+}
+
+func (d *subdict) CompareSameType(op syntax.Token, other value, depth int) (bool, error) {
+	return d.Dict.CompareSameType(op, other.(*subdict).Dict, depth)
+}
+
+func (d *subdict) Has(key value) (bool, error) {
+	_, found, err := d.Dict.Get(key)
+	return found, err
+}
+
+func (d *subdict) Get(key value) (value, bool, error) {
+	v, found, err := d.Dict.Get(key)
+	switch {
+	case found || err != nil:
+	case d.kind == "Counter":
+		return integer(0), true, nil
+	case !absent(d.factory):
+		if v, err = starlark.Call(d.active(), d.factory, nil, nil); err == nil {
+			return v, true, d.SetKey(key, v)
+		}
+	}
+	return v, found, err
+}
+
+func (d *subdict) print(p *printer) {
+	p.WriteString(d.kind + "(")
+	defer p.WriteString(")")
+	switch {
+	case d.kind == "defaultdict":
+		p.WriteString(Repr(d.factory) + ", ")
+		p.value(d.Dict)
+	case d.Len() == 0:
+	case len(p.open) == maxNesting || slices.Contains(p.open, value(d)):
+		p.WriteString("...")
+	default:
+		p.open = append(p.open, d)
+		defer func() { p.open = p.open[:len(p.open)-1] }()
+		if d.kind == "Counter" {
+			p.value(must(starlark.Call(new(thread), starlark.Universe["dict"], tuple{list(d.ranked())}, nil)))
+		} else {
+			p.value(list(d.pairs()))
+		}
+	}
+}
+
+func (d *subdict) pairs() []value { return mapped(d.Items(), func(pair tuple) value { return pair }) }
+
+// ranked gives the pairs by falling count, with any count that is no number as 0.
+func (d *subdict) ranked() []value {
+	count := function("count(pair)", func(c *call) value {
+		if n := index(c.arg[0], integer(1)); isNumber(n) {
+			return n
+		}
+		return integer(0)
+	})
+	return sortedBy(&call{th: new(thread), arg: []value{count}}, d.pairs(), 0, true)
+}
+
+// tally applies the counts or the items among a call's arguments.
+func (d *subdict) tally(c *call, op syntax.Token) value {
+	pairs := c.named
+	add := func(key, n value) { check(d.SetKey(key, binary(op, index(d, key), n))) }
+	if counts, ok := c.arg[0].(starlark.IterableMapping); ok {
+		pairs = append(counts.Items(), pairs...)
+	} else if c.has(0) {
+		for item := range each(c.arg[0]) {
+			add(item, integer(1))
+		}
+	}
+	for _, pair := range pairs {
+		add(pair[0], pair[1])
+	}
+	return none
+}
+
+func (d *subdict) Binary(op syntax.Token, y value, side starlark.Side) (_ value, err error) {
+	defer catch(&err)
+	other, ok := y.(*subdict)
+	if !ok || d.kind != "Counter" || other.kind != "Counter" || side == starlark.Right {
+		return nil, nil
+	}
+	result := newCounter()
+	for _, key := range append(d.Keys(), other.Keys()...) {
+		n, m := index(d, key), index(other, key)
+		switch {
+		case op == syntax.PLUS || op == syntax.MINUS:
+			n = binary(op, n, m)
+		case op != syntax.PIPE && op != syntax.AMP:
+			return nil, nil
+		case compare(syntax.LT, n, m) == (op == syntax.PIPE):
+			n = m
+		}
+		if compare(syntax.GT, n, integer(0)) {
+			check(result.SetKey(key, n))
+		}
+	}
+	return result, nil
+}
+
+// Assign gives x the contents of result, if x is a collection that an augmented assignment changes in place.
+// It returns the variable's new value.
+func Assign(x, result starlark.Value) starlark.Value {
+	target, isSubdict := x.(*subdict)
+	if source, ok := result.(*subdict); ok && isSubdict {
+		target.Dict = source.Dict
+		return x
+	}
+	return result
+}
+
+func counterTable() table {
+	return table{
+		"update(iterable?, **)":   func(c *call) value { return c.recv.(*subdict).tally(c, syntax.PLUS) },
+		"subtract(iterable?, **)": func(c *call) value { return c.recv.(*subdict).tally(c, syntax.MINUS) },
+		"total()":                 func(c *call) value { return fold(syntax.PLUS, integer(0), c.inherited("values")) },
+		"most_common(n?)": func(c *call) value {
+			c.apply(Builtin("sum"), c.inherited("values")) // Every count must be a number.
+			pairs := c.recv.(*subdict).ranked()
+			return list(pairs[:min(max(c.intOr(0, len(pairs)), 0), len(pairs))])
+		},
+		"elements()": func(c *call) value {
+			var items []value
+			for _, pair := range c.recv.(*subdict).Items() {
+				items = append(items, slices.Repeat(pair[:1], bounded(toInt(pair[1])))...)
+			}
+			return iteratorOver(items)
+		},
+	}
+}
+
+func moveToEnd(c *call) value {
+	d := c.recv.(*subdict)
+	pairs := []tuple{{c.arg[0], c.inherited("pop", c.arg[0])}}
+	if c.has(1) && !c.flag(1) {
+		pairs = append(pairs, d.Items()...)
+		check(d.Clear())
+	}
+	for _, pair := range pairs {
+		check(d.SetKey(pair[0], pair[1]))
+	}
+	return none
+}
+
+func collectionsModule() members {
+	return withClasses(table{"namedtuple(typename, field_names)": namedTupleClass},
+		newClass("Counter(iterable?, **)", "", func(c *call) value {
+			counter := newCounter()
+			counter.tally(c, syntax.PLUS)
+			return counter
+		}),
+		newClass("defaultdict(default_factory?, *, **)", "", func(c *call) value {
+			if c.has(0) {
+				argument[starlark.Callable](c, 0, c.arg[0], "a function")
+			}
+			return &subdict{makeDict(c), c.name, c.or(0, none), c.th.Local(ActiveKey).(func() *thread)}
+		}),
+		newClass("OrderedDict(*, **)", "", func(c *call) value { return &subdict{Dict: makeDict(c), kind: c.name} }).with(table{
+			"fromkeys(iterable, value?)": func(c *call) value { return &subdict{Dict: fromKeys(c).(*starlark.Dict), kind: "OrderedDict"} },
+		}),
+		newClass("deque(iterable?, maxlen?)", "", newDeque),
+	)
+}
