@@ -1,6 +1,7 @@
 package star
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"math"
@@ -74,6 +75,9 @@ func (e *encoder) value(value starlark.Value) error {
 		return e.text(time.Time(value).Format(time.RFC3339Nano))
 	case startime.Duration:
 		return e.text(value.String())
+	case encoding.TextMarshaler:
+		text, err := value.MarshalText()
+		return errors.Join(err, e.text(string(text)))
 	case starlark.IterableMapping:
 		return e.object(value)
 	case *starlarkstruct.Struct:

@@ -19,6 +19,7 @@ var typeMethods map[string]func() members
 
 func init() {
 	typeMethods = map[string]func() members{
+		"date": lazily(dateTable), "datetime": sync.OnceValue(datetimeMethods),
 		"Pattern": lazily(regexTable), "Match": lazily(matchTable), "Counter": lazily(counterTable), "deque": lazily(dequeTable),
 		"namedtuple": lazily(namedTupleTable), "OrderedDict": lazily(func() table { return table{"move_to_end(key, last?)": moveToEnd} }),
 	}

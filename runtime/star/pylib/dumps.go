@@ -1,12 +1,12 @@
 package pylib
 
 import (
+	"encoding"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.starlark.net/starlark"
 )
@@ -81,8 +81,8 @@ func (d *dumper) value(v value, depth int) {
 		d.container("[]", collect(v), depth, func(item value) { d.value(item, depth+1) })
 	case !absent(d.fallback):
 		d.value(d.call.apply(d.fallback, v), depth+1)
-	case is[json.Marshaler](v):
-		d.Write(must(v.(json.Marshaler).MarshalJSON()))
+	case is[encoding.TextMarshaler](v):
+		d.text(string(must(v.(encoding.TextMarshaler).MarshalText())))
 	default:
 		panic(failf("json.dumps: a %s is not JSON serializable; convert it, or pass default=str or default=list", v.Type()))
 	}

@@ -35,6 +35,8 @@ func Builtin(name string) starlark.Value { return builtins()[name] }
 func BuiltinNames() []string { return builtins().Keys() }
 
 var modules = map[string]func() value{
+	"datetime":    module("datetime", datetimeModule),
+	"zoneinfo":    module("zoneinfo", zoneinfoModule),
 	"re":          module("re", reModule),
 	"collections": module("collections", collectionsModule),
 	"math":        module("math", mathModule),
