@@ -57,7 +57,7 @@ func addChecks(node ast.Node) {
 	case *ast.ObjectLiteral:
 		for _, property := range n.Value {
 			if spread, ok := property.(*ast.SpreadElement); ok {
-				spread.Expression = callIntrinsic(fieldsIntrinsic, spread.Expression.Idx0(), spread.Expression)
+				spread.Expression = callIntrinsic(fieldsIntrinsic, spread.Idx0(), spread.Expression)
 			}
 		}
 	case *ast.CatchStatement:
