@@ -29,6 +29,9 @@ func (t *namedTuple) Attr(name string) (value, error) {
 	if i := slices.Index(t.fields, name); i >= 0 {
 		return t.tuple[i], nil
 	}
+	if i := slices.Index(t.fields, "netloc"); i >= 0 && (name == "hostname" || name == "port") {
+		return hostPart(Str(t.tuple[i]), name)
+	}
 	if name == "_fields" {
 		return tuple(collect(texts(t.fields))), nil
 	}

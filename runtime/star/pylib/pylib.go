@@ -34,12 +34,27 @@ func Builtin(name string) starlark.Value { return builtins()[name] }
 // BuiltinNames lists the names that [Builtin] knows.
 func BuiltinNames() []string { return builtins().Keys() }
 
+var urlParse = module("urllib.parse", urlModule)
+
 var modules = map[string]func() value{
-	"datetime":    module("datetime", datetimeModule),
-	"zoneinfo":    module("zoneinfo", zoneinfoModule),
-	"re":          module("re", reModule),
-	"collections": module("collections", collectionsModule),
-	"math":        module("math", mathModule),
+	"base64":       module("base64", base64Module),
+	"collections":  module("collections", collectionsModule),
+	"copy":         module("copy", copyModule),
+	"datetime":     module("datetime", datetimeModule),
+	"functools":    module("functools", functoolsModule),
+	"hashlib":      module("hashlib", hashlibModule),
+	"itertools":    module("itertools", itertoolsModule),
+	"math":         module("math", mathModule),
+	"operator":     module("operator", operatorModule),
+	"random":       module("random", randomModule),
+	"re":           module("re", reModule),
+	"statistics":   module("statistics", statisticsModule),
+	"string":       module("string", stringModule),
+	"textwrap":     module("textwrap", textwrapModule),
+	"uuid":         module("uuid", uuidModule),
+	"zoneinfo":     module("zoneinfo", zoneinfoModule),
+	"urllib":       module("urllib", func() members { return members{"parse": urlParse()} }),
+	"urllib.parse": urlParse,
 }
 
 // module builds a module when it is first asked for.

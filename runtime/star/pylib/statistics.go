@@ -1,0 +1,73 @@
+package pylib
+
+import (
+	"math/big"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+func sample(c *call, least int) []value {
+	items := c.items(0)
+	if len(items) < least {
+		panic(failf("%s requires at least %d data points", c.name, least))
+	}
+	return items
+}
+
+func over(total *big.Rat, n int) *big.Rat { return total.Quo(total, big.NewRat(int64(n), 1)) }
+
+// like gives an int where the data are ints and the result is whole.
+func like(items []value, r *big.Rat) value {
+	if r.IsInt() && !slices.ContainsFunc(items, is[starlark.Float]) {
+		return starlark.MakeBigInt(r.Num())
+	}
+	return nearest(r)
+}
+
+func variance(items []value, lost int) *big.Rat {
+	mean, total := over(exactSum(items), len(items)), new(big.Rat)
+	for _, item := range items {
+		d := exact(item)
+		total.Add(total, d.Mul(d.Sub(d, mean), d))
+	}
+	return over(total, len(items)-lost)
+}
+
+func statisticsModule() members {
+	t := table{
+		"mean(data)": func(c *call) value {
+			items := sample(c, 1)
+			return like(items, over(exactSum(items), len(items)))
+		},
+		"fmean(data)": func(c *call) value {
+			items := sample(c, 1)
+			return binary(syntax.SLASH, nearest(exactSum(items)), integer(len(items)))
+		},
+		"median(data)": func(c *call) value {
+			items := sorted(sample(c, 1))
+			middle := len(items) / 2
+			if len(items)%2 == 1 {
+				return items[middle]
+			}
+			return binary(syntax.SLASH, binary(syntax.PLUS, items[middle-1], items[middle]), integer(2))
+		},
+		"mode(data)": func(c *call) value {
+			counter := newCounter()
+			counter.tally(&call{arg: []value{tuple(sample(c, 1))}}, syntax.PLUS)
+			return index(counter.ranked()[0], integer(0))
+		},
+	}
+	for lost, prefix := range []string{"p", ""} {
+		t[prefix+"variance(data)"] = func(c *call) value {
+			items := sample(c, 1+lost)
+			return like(items, variance(items, lost))
+		}
+		t[prefix+"stdev(data)"] = func(c *call) value {
+			square := wide(0).SetRat(variance(sample(c, 1+lost), lost))
+			return float(narrow(square.Sqrt(square)))
+		}
+	}
+	return t.members()
+}
