@@ -4,6 +4,7 @@ import (
 	"sort"
 	"sync/atomic"
 	"unicode/utf8"
+	"unsafe"
 
 	"go.starlark.net/starlark"
 )
@@ -26,12 +27,17 @@ var recent struct {
 	turn  atomic.Uint32
 }
 
+// sameText tells in constant time whether two strings are one. With ==, an equal copy would be read through at every use.
+func sameText(a, b string) bool {
+	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
+}
+
 func measure(s string) codePoints {
 	if len(s) < longText {
 		return codePoints{text: s, count: utf8.RuneCountInString(s)}
 	}
 	for i := range recent.slots {
-		if known := recent.slots[i].Load(); known != nil && known.text == s {
+		if known := recent.slots[i].Load(); known != nil && sameText(known.text, s) {
 			return *known
 		}
 	}

@@ -25,6 +25,9 @@ func pattern(source string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
+// oneOf tells whether a letter is empty or among those given.
+func oneOf(letter, letters string) bool { return strings.Contains(letters, letter) }
+
 func digitsOr(digits string, fallback int) int {
 	if digits == "" {
 		return fallback
@@ -55,18 +58,18 @@ func format(v value, source string) string {
 	}
 	switch v := number(v).(type) {
 	case str:
-		if s.sign+s.group == "" && s.align != "=" && !s.alternate && strings.Contains("s", s.verb) {
+		if s.sign+s.group == "" && s.align != "=" && !s.alternate && oneOf(s.verb, "s") {
 			return s.text(string(v))
 		}
 	case starlark.Int:
-		if s.verb != "" && strings.Contains("eEfFgG%", s.verb) {
+		if s.verb != "" && oneOf(s.verb, "eEfFgG%") {
 			return s.float(toFloat(v))
 		}
-		if s.precision < 0 && strings.Contains("bcdnoxX", s.verb) {
+		if s.precision < 0 && oneOf(s.verb, "bcdnoxX") {
 			return s.integer(v)
 		}
 	case starlark.Float:
-		if strings.Contains("eEfFgG%", s.verb) {
+		if oneOf(s.verb, "eEfFgG%") {
 			return s.float(float64(v))
 		}
 	}

@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,8 +89,11 @@ func (m *moment) since(other *moment) timedelta {
 func (m *moment) CompareSameType(op syntax.Token, y value, depth int) (_ bool, err error) {
 	defer catch(&err)
 	other := y.(*moment)
-	if (op == syntax.EQL || op == syntax.NEQ) && (m.zone == nil) != (other.zone == nil) {
+	if (op == syntax.EQL || op == syntax.NEQ) && (m.kind != other.kind || (m.zone == nil) != (other.zone == nil)) {
 		return op == syntax.NEQ, nil
+	}
+	if m.kind != other.kind {
+		return false, errors.New("can't compare a datetime to a date; use .date()")
 	}
 	return starlark.CompareDepth(op, m.since(other), timedelta(0), depth)
 }

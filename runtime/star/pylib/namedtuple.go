@@ -15,6 +15,14 @@ type namedTuple struct {
 	fields []string
 }
 
+// unnamed turns a namedtuple into a tuple, and leaves the rest.
+func unnamed(v value) value {
+	if t, ok := v.(*namedTuple); ok {
+		return t.tuple
+	}
+	return v
+}
+
 func (*namedTuple) Type() string     { return "namedtuple" }
 func (t *namedTuple) String() string { return Repr(t) }
 func (t *namedTuple) base() value    { return t.tuple }

@@ -17,6 +17,9 @@ func Binary(_ *starlark.Thread, op syntax.Token, x, y starlark.Value) (_ starlar
 }
 
 func binary(op syntax.Token, x, y value) value {
+	if op != syntax.IN && op != syntax.NOT_IN {
+		x, y = unnamed(x), unnamed(y)
+	}
 	switch op {
 	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
 		return boolean(compare(op, x, y))
@@ -119,7 +122,7 @@ func operand(x, other value) value {
 }
 
 func contains(container, x value) bool {
-	if is[*iterator](container) || is[*class](x) || is[starlark.Bool](x) && is[starlark.Indexable](container) {
+	if is[*iterator](container) || is[*class](x) || (is[starlark.Bool](x) || is[interface{ base() value }](x)) && is[starlark.Indexable](container) {
 		for item := range each(container) {
 			if equal(item, x) {
 				return true

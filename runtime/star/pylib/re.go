@@ -92,7 +92,7 @@ type subject struct {
 var lastSubject atomic.Pointer[subject]
 
 func subjectOf(s string) *subject {
-	if last := lastSubject.Load(); last != nil && last.text == s {
+	if last := lastSubject.Load(); last != nil && sameText(last.text, s) {
 		return last
 	}
 	fresh := &subject{measure(s), []rune(s)}

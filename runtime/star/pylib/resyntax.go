@@ -83,7 +83,7 @@ func (r *respeller) sequence(depth int) {
 		switch m := repetition().FindStringSubmatch(r.rest); {
 		case r.flags&reVerbose != 0 && r.skip("#"):
 			_, r.rest, _ = strings.Cut(r.rest, "\n")
-		case r.flags&reVerbose != 0 && strings.Contains(" \t\n\r\v\f", r.rest[:1]):
+		case r.flags&reVerbose != 0 && oneOf(r.rest[:1], " \t\n\r\v\f"):
 			r.take(1)
 		case m != nil:
 			count := strings.Replace(r.take(len(m[0])), "{,", "{0,", 1)

@@ -49,7 +49,7 @@ func interpolate(template string, operand value) string {
 		}
 		if flag("-") {
 			s.align = "<"
-		} else if !s.zero || strings.Contains("src", s.verb) {
+		} else if !s.zero || oneOf(s.verb, "src") {
 			s.align, s.zero = ">", false
 		}
 		if flag("+") {

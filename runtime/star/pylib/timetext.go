@@ -43,7 +43,7 @@ func (m *moment) format(layout string) string {
 			return strings.ReplaceAll(offsetText(m.offset()), ":", "")
 		case d == "%Z":
 			return m.zoneName()
-		case len(d) == 1 || !strings.Contains("aAbBcCdDefFgGhHIjklmMnpPrRStTuUVwWxXyY%", d[len(d)-1:]):
+		case len(d) == 1 || !oneOf(d[len(d)-1:], "aAbBcCdDefFgGhHIjklmMnpPrRStTuUVwWxXyY%"):
 			panic(failf("strftime: the directive %s is not supported", d))
 		}
 		return timefmt.Format(m.wall, d)

@@ -59,3 +59,31 @@ result = [functools.reduce(lambda x, y: x * y, (n for n in range(1, 5))), statis
 import base64, hashlib, textwrap, string
 result = [base64.b64encode("é".encode()).decode(), hashlib.sha256(b"a").hexdigest()[:8], textwrap.shorten("a b c d e f", 9), string.digits[::2]]
 #= ["w6k=","ca978112","a b [...]","02468"]
+---
+{datetime.date(2024, 1, 2): [datetime.datetime(2024, 1, 2, 3, tzinfo=datetime.UTC), datetime.timedelta(hours=1)]}
+#= {"2024-01-02":["2024-01-02T03:00:00+00:00","1:00:00"]}
+---
+d = collections.defaultdict(lambda: sleep(1) or [])
+parallel([lambda: d[n].append(n) for n in [1, 2]])
+sorted(d.items())
+#= [[1,[1]],[2,[2]]]
+---
+datetime.datetime.strptime("2023-02-30", "%Y-%m-%d") ### out of range
+---
+datetime.datetime.now() < datetime.datetime.now(datetime.UTC) ### offset-naive
+---
+datetime.date.today() < datetime.datetime.now() ### use .date()
+---
+datetime.date.today() + 1 ### unknown binary op
+---
+re.findall(r"\p{L}", "a") ### bad escape
+---
+re.sub("a", r"\2", "a") ### no such group
+---
+re.compile("(a") ### missing )
+---
+textwrap.wrap("a", max_lines=1) ### not supported
+---
+list(itertools.count()) ### never ends
+---
+collections.deque().pop() ### empty deque
