@@ -150,11 +150,8 @@ func (d *decoder) text(quoted []byte) goja.Value {
 	}
 	text := quoted[1 : len(quoted)-1]
 	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
-		var err error
-		if text, err = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted); err != nil {
-			// The only fault left is invalid Unicode. The engine can keep a lone surrogate, as a Go string cannot.
-			return d.run.invoke(d.run.json.parse, goja.Undefined(), d.run.vm.ToValue(string(quoted)))
-		}
+		// The only fault left is invalid Unicode, which becomes U+FFFD.
+		text, _ = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted)
 	}
 	value := d.run.vm.ToValue(string(text))
 	if short && len(d.shared) < mostSharedTexts {

@@ -13,10 +13,10 @@ import (
 
 // jsonState is what a run keeps for reading and writing JSON.
 type jsonState struct {
-	decoder                   decoder
-	parsedPrototype           *goja.Object
-	parse, stringify, rawJSON goja.Value
-	bigIntReady               bool
+	decoder            decoder
+	parsedPrototype    *goja.Object
+	stringify, rawJSON goja.Value
+	bigIntReady        bool
 	// replacing is set while a replacer function must see each bigint as it is.
 	replacing bool
 }
@@ -24,7 +24,7 @@ type jsonState struct {
 // installJSON makes JSON.parse and JSON.stringify keep integers exact.
 func (r *run) installJSON() {
 	module := r.vm.Get("JSON").(*goja.Object)
-	r.json.parse, r.json.stringify, r.json.rawJSON = module.Get("parse"), module.Get("stringify"), module.Get("rawJSON")
+	r.json.stringify, r.json.rawJSON = module.Get("stringify"), module.Get("rawJSON")
 	defineHidden(module, "parse", r.function("parse", r.parseJSON))
 	defineHidden(module, "stringify", r.function("stringify", r.stringifyJSON))
 }
