@@ -27,6 +27,8 @@ require (
 	golang.org/x/text v0.45.0
 )
 
+require github.com/cli/browser v1.3.0 // indirect
+
 require (
 	github.com/bits-and-blooms/bitset v1.20.0 // indirect
 	github.com/blevesearch/snowballstem v0.9.0 // indirect

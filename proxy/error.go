@@ -28,6 +28,8 @@ type Error struct {
 	// Sent means that the server may have acted on the request.
 	Sent bool
 	Err  error
+	// isolated means that the session outlives the failure, although the fault is Unavailable.
+	isolated bool
 }
 
 func (e *Error) Error() string { return e.Err.Error() }

@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -15,10 +16,13 @@ import (
 // the result, which loses key order and fails on anything new; the exchange takes it raw instead.
 type exchange struct {
 	onSent func()
+	// failure is set by a link that cannot pass the cause through the SDK.
+	failure atomic.Pointer[Error]
 
 	mu     sync.Mutex
 	sent   bool
 	result jsontext.Value
+	call   httpCall // the latest round, over HTTP
 }
 
 type exchangeKey struct{}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"codemode/proxy/oauth"
 	"codemode/store/config"
 )
 
@@ -18,6 +19,9 @@ type Options struct {
 	MessageBytes int
 	// Cache may be nil.
 	Cache Cache
+	// Tokens may be nil. If it is not, OnSecrets is given every OAuth token and client secret before it is used.
+	Tokens    oauth.Store
+	OnSecrets func(...string)
 	// Environ is added to the environment of every child.
 	Environ []string
 	// Version is what codemode tells servers of itself.

@@ -58,6 +58,8 @@ func (s *session) request(ctx context.Context, onSent func(), send func(context.
 		failure = &Error{Fault: Garbled, Sent: sent, Err: errors.New("its answer held no result")}
 	case ctx.Err() != nil:
 		failure = &Error{Fault: Abandoned, Sent: sent, Err: context.Cause(ctx)}
+	case e.failure.Load() != nil:
+		failure = s.link.diagnose(e.failure.Load(), sent)
 	default:
 		failure = s.link.diagnose(err, sent)
 	}

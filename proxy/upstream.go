@@ -146,13 +146,13 @@ func (u *Upstream) attempt(ctx context.Context, s *session, work func(context.Co
 		failure.Fault = TimedOut
 	}
 	switch {
-	case failure.Fault == Unavailable:
+	case failure.Fault == Unavailable && !failure.isolated:
 		// However many calls a crash takes with it, it is one crash.
 		if s.end(); !s.mourned.Swap(true) {
 			u.breaker.failed(failure)
 		}
-	case failure.Fault == TimedOut, failure.Fault == Abandoned && time.Since(began) > hung:
-		if u.breaker.failed(failure); u.breaker.refusal() != nil {
+	case failure.Fault == Unavailable, failure.Fault == TimedOut, failure.Fault == Abandoned && time.Since(began) > hung:
+		if u.breaker.failed(failure); u.breaker.refusal() != nil && !failure.isolated {
 			s.end()
 		}
 	}

@@ -42,6 +42,7 @@ func (c *cli) newApp(site site, life lifetime, groups []string) *app {
 	a := &app{db: site.home.Database(), onToolsChanged: func() {}}
 	a.upstreams = proxy.New(proxy.Options{
 		Settings: cfg.Pool, MessageBytes: cfg.Limits.MessageBytes, Cache: a.db, Version: buildVersion(),
+		Tokens: site.home.Tokens(), OnSecrets: mask.Add,
 		Environ: []string{c.lineage(site)}, OnToolsChanged: func() { a.onToolsChanged() },
 	})
 	a.workers = worker.NewPool(worker.Options{

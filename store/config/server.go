@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
@@ -49,8 +50,13 @@ const (
 	SSE   Transport = "sse"
 )
 
-// OAuth describes a client that has been registered with the server's authorization server beforehand.
+// OAuth adjusts how codemode logs in to a server. Most need none of it.
 type OAuth struct {
+	// Scopes are asked for in place of those that the server suggests.
+	Scopes []string `json:"scopes"`
+	// CallbackPort fixes the port of the redirect URL.
+	CallbackPort uint16 `json:"callbackPort"`
+	// ClientID names a client that was registered beforehand, or is the URL of a client's metadata document.
 	ClientID     string `json:"clientId"`
 	ClientSecret string `json:"clientSecret"`
 }
@@ -59,6 +65,17 @@ const keepAlive = "keep-alive"
 
 // KeepsAlive reports whether the server is never stopped for being idle.
 func (s *Server) KeepsAlive() bool { return s.Lifecycle == keepAlive }
+
+// HasAuthorization reports whether the entry gives its own credentials, in a header or in the URL.
+func (s *Server) HasAuthorization() bool {
+	for name := range s.Headers {
+		if strings.EqualFold(name, "Authorization") {
+			return true
+		}
+	}
+	address, err := url.Parse(s.URL)
+	return err == nil && address.User != nil
+}
 
 // Text is a string that may be written as a number or a boolean, as people do in env and args.
 type Text string

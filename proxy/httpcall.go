@@ -1,0 +1,112 @@
+package proxy
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/tidwall/gjson"
+
+	"codemode/typesgen/rawjson"
+)
+
+// An httpCall is the JSON-RPC request in a POST.
+type httpCall struct {
+	// id is raw JSON, and empty for a message that expects no answer.
+	id, method string
+	// exchange is nil for a request of the SDK's own.
+	exchange *exchange
+}
+
+func callIn(request *http.Request) httpCall {
+	if request.GetBody == nil {
+		return httpCall{}
+	}
+	// The SDK writes both before the parameters.
+	body, _ := request.GetBody()
+	head, _ := io.ReadAll(io.LimitReader(body, 256))
+	message := rawjson.View(head)
+	if method := message.Get("method").Str; method != "" {
+		return httpCall{id: message.Get("id").Raw, method: method}
+	}
+	return httpCall{}
+}
+
+// answer reports whether a message is the response to the call, and if so returns what the SDK should see of it.
+func (c httpCall) answer(message []byte) ([]byte, bool) {
+	members, err := rawjson.Members(message)
+	if err != nil || members["method"] != nil {
+		return nil, false
+	}
+	id, result, refusal := strings.Trim(string(members["id"]), `"`), members["result"], members["error"]
+	switch {
+	case refusal.Kind() == '{' && (id == c.id || id == "null" || id == ""):
+		answer := c.response("error", rawjson.Compact(refusal))
+		_, err := jsonrpc.DecodeMessage(answer)
+		return answer, err == nil
+	case id != c.id || result == nil:
+		return nil, false
+	}
+	shown := []byte(result)
+	if c.exchange != nil {
+		shown = c.exchange.take(result)
+	}
+	if c.method == "tools/list" {
+		shown = headerBindings(result)
+	}
+	return c.response("result", rawjson.Compact(shown)), true
+}
+
+func (c httpCall) response(key string, value []byte) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%q:%s}`, c.id, key, value)
+}
+
+// fail ends the call from within its stream, and returns the response that makes the SDK stop waiting.
+func (c httpCall) fail(failure *Error) []byte {
+	if c.exchange != nil {
+		c.exchange.fail(failure)
+	}
+	return c.response("error", fmt.Appendf(nil, `{"code":%d,"message":%s}`, jsonrpc.CodeInternalError, rawjson.Quote(failure.Error())))
+}
+
+// headerBindings cuts a page of tools down to what the SDK needs to copy arguments into headers.
+// It leaves out the page's time to live, so that the SDK never answers from its cache.
+func headerBindings(result []byte) []byte {
+	var tools []jsontext.Value
+	page := rawjson.View(result)
+	for _, tool := range page.Get("tools").Array() {
+		name, schema := tool.Get("name"), tool.Get("inputSchema")
+		if name.Type == gjson.String && schema.IsObject() && strings.Contains(schema.Raw, "x-mcp-header") {
+			tools = append(tools, fmt.Appendf(nil, `{"name":%s,"inputSchema":%s}`, name.Raw, schema.Raw))
+		}
+	}
+	return fmt.Appendf(nil, `{"tools":%s,"nextCursor":%s}`, rawjson.Array(tools), rawjson.Quote(page.Get("nextCursor").String()))
+}
+
+// claim reports whether a call is the exchange's own. The SDK may make others under the same context.
+func (e *exchange) claim(call httpCall) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.call.method != "" && e.call.method != call.method {
+		return false
+	}
+	e.call = httpCall{id: call.id, method: call.method, exchange: e}
+	return true
+}
+
+func (e *exchange) claimed() httpCall {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.call
+}
+
+func (e *exchange) setSent(sent bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.sent = sent
+}
+
+func (e *exchange) fail(failure *Error) { e.failure.Store(failure) }

@@ -1,0 +1,187 @@
+package proxy
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/tidwall/gjson"
+
+	"codemode/typesgen/rawjson"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	eventStream   = "text/event-stream"
+)
+
+// RoundTrip turns whatever spoils one request into an *Error. Shown the response itself, the SDK would end the session.
+func (l *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Body != nil {
+		// The courier sends copies.
+		defer request.Body.Close()
+	}
+	if request.Method == http.MethodGet && !l.legacy {
+		if e := exchangeOf(request.Context()); e != nil {
+			return l.resume(request, e), nil
+		}
+		return l.listen(request), nil
+	}
+	call := callIn(request)
+	d := delivery{Request: request, safe: call.method != "tools/call"}
+	if e := exchangeOf(request.Context()); e != nil && call.id != "" && e.claim(call) {
+		_, d.sentBefore = e.outcome()
+		d.exchange, call.exchange = e, e
+	}
+	response, failure := l.send(d)
+	if failure == nil && response.StatusCode < http.StatusMultipleChoices {
+		failure = l.receive(request, response, call)
+	}
+	if failure != nil {
+		failure.Sent = failure.Sent || d.sentBefore
+		return nil, failure
+	}
+	return response, nil
+}
+
+// send returns a success, or else a redirect or a JSON-RPC error for the SDK to act on.
+func (l *remoteLink) send(d delivery) (*http.Response, *Error) {
+	ctx, cancel := context.WithCancel(d.Context())
+	unlink := context.AfterFunc(l.life, cancel)
+	release := func() {
+		unlink()
+		cancel()
+	}
+	if l.life.Err() != nil || l.underway.Acquire(ctx, 1) != nil {
+		release()
+		return nil, &Error{Err: errors.New("its session has ended")}
+	}
+	defer l.underway.Release(1)
+	d.Request = d.WithContext(ctx)
+	response, failure := l.courier.deliver(d)
+	if failure != nil {
+		release()
+		return nil, failure
+	}
+	response.Body = releasingBody{response.Body, release}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return response, l.judge(d, response)
+	}
+	return response, nil
+}
+
+type releasingBody struct {
+	io.ReadCloser
+	release func()
+}
+
+func (b releasingBody) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
+}
+
+var aboutSession = regexp.MustCompile(`(?i)session|not initiali[sz]ed`)
+
+// judge classes a response that is no success.
+func (l *remoteLink) judge(d delivery, response *http.Response) *Error {
+	status, excuse := response.StatusCode, readExcuse(response)
+	refusal := excuse.Get("error.code").Type == gjson.Number && excuse.Get("jsonrpc").Exists()
+	inSession := d.Method == http.MethodPost && (l.legacy || d.Header.Get(sessionHeader) != "")
+	unknownSession := !refusal || aboutSession.MatchString(excuse.Get("error.message").Str) || status == http.StatusNotFound && excuse.Get("error.code").Int() != jsonrpc.CodeMethodNotFound
+	switch {
+	case status == http.StatusTemporaryRedirect, status == http.StatusPermanentRedirect, status < http.StatusBadRequest && d.Method == http.MethodGet:
+		d.setSent(false)
+		return l.checkRedirect(response)
+	case inSession && unknownSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
+		d.setSent(false)
+		return l.lose(&Error{Err: fmt.Errorf("it no longer knows the session: %w", statusError(response, excuse))})
+	case status >= http.StatusInternalServerError:
+		return &Error{Sent: true, Err: statusError(response, excuse), isolated: true}
+	case refusal && !l.legacy && excuse.Get("id").Type == gjson.Number:
+		response.Body = io.NopCloser(strings.NewReader(excuse.Raw))
+		return nil
+	}
+	return &Error{Fault: Refused, Sent: true, Err: statusError(response, excuse)}
+}
+
+func (l *remoteLink) checkRedirect(response *http.Response) *Error {
+	target, err := response.Location()
+	if err != nil {
+		return &Error{Fault: Refused, Err: errors.New("it redirects to no valid address")}
+	}
+	return l.courier.checkOrigin(target)
+}
+
+// readExcuse consumes the body of a failure.
+func readExcuse(response *http.Response) gjson.Result {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
+	_ = response.Body.Close()
+	response.Body = http.NoBody
+	return rawjson.View(body)
+}
+
+// statusError quotes only a message in JSON: an error page is long, and may repeat the URL.
+func statusError(response *http.Response, excuse gjson.Result) error {
+	status := strings.TrimSpace(fmt.Sprintf("it answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+	message := cmp.Or(excuse.Get("error.message").Str, excuse.Get("error_description").Str, excuse.Get("message").Str, excuse.Get("error").Str)
+	if message == "" || !excuse.IsObject() {
+		return errors.New(status)
+	}
+	if address := response.Request.URL; len(address.RequestURI()) > 1 {
+		message = strings.ReplaceAll(message, address.RequestURI(), "/…")
+	}
+	return fmt.Errorf("%s (%.300s)", status, message)
+}
+
+// receive puts the body of a success within bounds, and takes from it the result of the call.
+func (l *remoteLink) receive(request *http.Request, response *http.Response, call httpCall) *Error {
+	kind := mediaType(response)
+	switch {
+	case l.legacy && request.Method == http.MethodGet && kind == eventStream:
+		response.Body = l.legacyStream(response.Body)
+		return nil
+	case request.Method != http.MethodGet && (l.legacy || call.id == ""):
+		return nil
+	case kind == eventStream:
+		response.Body = l.answerStream(response.Body, call)
+		return nil
+	}
+	defer response.Body.Close()
+	if kind != "application/json" || l.legacy {
+		return &Error{Fault: Garbled, Sent: true, Err: fmt.Errorf("it answered HTTP %d with the content type %q, which is not MCP", response.StatusCode, kind)}
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(l.limit)+1))
+	switch {
+	case err != nil:
+		return cutOff(err)
+	case len(body) > l.limit:
+		return l.tooLarge()
+	}
+	answer, ok := call.answer(body)
+	if !ok {
+		return garbled()
+	}
+	response.Body = io.NopCloser(bytes.NewReader(answer))
+	return nil
+}
+
+func mediaType(response *http.Response) string {
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return kind
+}
+
+func (l *remoteLink) tooLarge() *Error {
+	return &Error{Fault: TooLarge, Sent: true, Err: fmt.Errorf("its answer passed %d bytes (limits.messageBytes)", l.limit)}
+}
+
+func garbled() *Error {
+	return &Error{Fault: Garbled, Sent: true, Err: errors.New("its answer was not a JSON-RPC response to the request")}
+}
