@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,9 +20,16 @@ import (
 
 type object = map[string]any
 
+// asMain, as its first argument, makes the test binary codemode itself.
+const asMain = "__main"
+
 // TestMain lets the test binary stand in for codemode's own helper processes, and for upstreams.
 func TestMain(m *testing.M) {
 	proxytest.Play()
+	if len(os.Args) > 1 && os.Args[1] == asMain {
+		os.Args = slices.Delete(os.Args, 1, 2)
+		main()
+	}
 	if role, found := roleOf(os.Args[1:]); found {
 		os.Exit(play(role))
 	}
@@ -38,7 +47,7 @@ type fixture struct {
 // newFixture writes a config of these settings. Those under "mock" go into the mock's entry.
 func newFixture(t testing.TB, settings object) *fixture {
 	f := &fixture{t: t, dir: t.TempDir(), mock: proxytest.New(t, proxytest.Quirks{}), env: map[string]string{}}
-	f.env["CODEMODE_DIR"] = f.dir
+	f.env["CODEMODE_DIR"], f.env["CODEMODE_LOG"] = f.dir, "error"
 	f.configure(settings)
 	return f
 }
@@ -135,6 +144,16 @@ func (f *fixture) serveAs(era string, options *mcp.ClientOptions, args ...string
 	}
 	f.t.Cleanup(c.stop)
 	return c
+}
+
+// spawn serves from a process of its own, which a test may kill.
+func (f *fixture) spawn() (*client, *os.Process) {
+	f.t.Helper()
+	cmd := exec.Command(os.Args[0], asMain, "serve", "--dir", f.dir)
+	c := connect(f.t, &mcp.CommandTransport{Command: cmd}, olderEra, nil)
+	c.stop = func() { _ = c.Close() }
+	f.t.Cleanup(c.stop)
+	return c, cmd.Process
 }
 
 func connect(t testing.TB, transport mcp.Transport, era string, options *mcp.ClientOptions) *client {

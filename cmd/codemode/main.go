@@ -94,7 +94,8 @@ func (c *cli) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&c.dirFlag, "dir", "", "home folder (default $CODEMODE_DIR, or ~/.codemode)")
 	root.PersistentFlags().StringVar(&c.configFlag, "config", "", "config file (default $MCP_CONFIG_PATH, or servers.json in the home folder)")
-	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.demoCommand(), c.versionCommand())
+	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.modelCommand(), c.demoCommand(), c.versionCommand())
+	root.AddCommand(c.loginCommand(), c.logoutCommand())
 	return root
 }
 

@@ -13,7 +13,7 @@ func TestPausesDoNotCount(t *testing.T) {
 		start, late := time.Now(), errors.New("late")
 		outer, stopOuter := WithLimit(t.Context(), 10*time.Second, late)
 		defer stopOuter()
-		inner, stopInner := WithLimit(outer, time.Minute, errors.New("later"))
+		inner, stopInner := WithLimit(outer, 3*time.Hour, errors.New("later"))
 		defer stopInner()
 
 		time.Sleep(4 * time.Second)

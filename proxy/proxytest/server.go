@@ -108,6 +108,18 @@ func (s *server) receive(message gjson.Result) {
 			time.Sleep(time.Minute)
 		}
 		go func() { respond(s.call(name, params)) }()
+	case "resources/list":
+		respond(`{"resources":[{"uri":"mock://notes","name":"notes"}]}`)
+	case "resources/read":
+		if params.Get("uri").Str != "mock://notes" {
+			s.send(`"id":%s,"error":{"code":-32002,"message":"no such resource"}`, id)
+			return
+		}
+		respond(`{"contents":[{"uri":"mock://notes","text":"{\"n\":1}"}]}`)
+	case "prompts/list":
+		respond(`{"prompts":[{"name":"greet"}]}`)
+	case "prompts/get":
+		respond(`{"description":` + params.Get("name").Raw + `,"messages":[]}`)
 	case "notifications/cancelled":
 		s.record(Event{Kind: "cancelled"})
 	default:

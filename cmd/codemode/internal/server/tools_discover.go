@@ -51,7 +51,7 @@ func queryParams() params {
 }
 
 func (a queryArgs) text() string {
-	return strings.TrimSpace(strings.Join(slices.Concat([]string{a.Query}, a.Description, a.Keywords), " "))
+	return strings.TrimSpace(strings.Join(slices.Concat([]string{a.Query}, a.Keywords, a.Description), " "))
 }
 
 func findTool() builtin {
