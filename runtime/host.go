@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -11,33 +10,33 @@ import (
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/runtime/spec"
-	"codemode/typesgen/ident"
 )
 
 // A host is the world of one script.
 type host struct {
 	*run
 	ctx     context.Context
-	savedAs string
+	onSites func([]script.CallSite) []script.CallSite
 	caller  *gate.Caller
 }
 
 func (h *host) Check(sites []script.CallSite) error {
-	return h.gate.Check(h.ctx, slices.DeleteFunc(sites, func(site script.CallSite) bool {
-		return h.savedAs != "" && site.Server == script.SavedServer && ident.Fold(site.Tool) == ident.Fold(h.savedAs)
-	}))
+	if h.onSites != nil {
+		sites = h.onSites(sites)
+	}
+	return h.gate.Check(h.ctx, sites)
 }
 
 func (h *host) Log(entry string) {
 	entry = h.Mask.Text(entry)
 	if h.options.OnLog != nil {
 		h.options.OnLog(entry)
-		return
 	}
 	h.logs.Add(entry)
 }
 
 func (h *host) Send(call script.Call, done func(script.Reply)) {
+	h.caller.KeepClock(call.Clock)
 	switch call.Builtin {
 	case "":
 		h.caller.Send(call, done)

@@ -11,6 +11,7 @@ import (
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store"
+	"codemode/typesgen/rawjson"
 )
 
 const (
@@ -19,19 +20,31 @@ const (
 	widest = 8
 )
 
-// nesting holds the places for saved tools. Each depth has its own, so a caller never waits for one that it holds.
+// nesting holds the slots for saved tools. Each depth has its own, so a caller never waits for one that it holds.
 type nesting struct {
-	once   sync.Once
-	places [deepest]chan struct{}
+	once  sync.Once
+	slots [deepest]chan struct{}
 }
 
 func (n *nesting) at(depth int) chan struct{} {
 	n.once.Do(func() {
-		for i := range n.places {
-			n.places[i] = make(chan struct{}, widest)
+		for i := range n.slots {
+			n.slots[i] = make(chan struct{}, widest)
 		}
 	})
-	return n.places[depth-1]
+	return n.slots[depth-1]
+}
+
+// A place is where a script stands in its run. The zero place is that of the script that was submitted.
+type place struct {
+	// depth counts the saved tools that the script is inside, itself included.
+	depth int
+	// name is the same for the same call in a resumed run.
+	name string
+}
+
+func placeOf(tool *store.Tool, args jsontext.Value, depth int) place {
+	return place{depth, digest(tool.Name, string(rawjson.Compact(args)))}
 }
 
 func savedScript(tool *store.Tool, args jsontext.Value) Script {
@@ -44,14 +57,14 @@ func (r *run) savedRunner(depth int) gate.RunSaved {
 		if depth > deepest {
 			return nil, script.Errorf(script.Limit, "saved tools may call each other only %d deep", deepest)
 		}
-		places := r.nesting.at(depth)
+		slots := r.nesting.at(depth)
 		select {
-		case places <- struct{}{}:
-			defer func() { <-places }()
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
 		case <-ctx.Done():
 			return nil, script.Interrupted(ctx)
 		}
-		value, err := r.execute(ctx, savedScript(tool, args), depth)
+		value, err := r.execute(ctx, savedScript(tool, args), placeOf(tool, args, depth))
 		if err != nil {
 			return nil, fromSaved(script.Diagnose(err, script.ScriptError), tool)
 		}

@@ -4,24 +4,41 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"codemode/proxy"
 	"codemode/proxy/clock"
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
+	"codemode/store"
+	"codemode/typesgen/rawjson"
 )
+
+// announceAfter is when a run that is still going appears in the history.
+const announceAfter = 250 * time.Millisecond
+
+// A job is what was asked for, as the history has it. A call has its arguments as params.
+type job struct {
+	kind, title, source string
+	params              jsontext.Value
+	// checkOnly leaves no trace in the history.
+	checkOnly bool
+	body      func(context.Context, *run) (jsontext.Value, error)
+}
 
 // A run is one request, with the saved tools that it calls.
 type run struct {
 	*Runtime
 	options Options
+	entry   *store.Run
+	chain   *store.Chain
 	gate    *gate.Run
 	logs    *render.Logs
 	nesting nesting
@@ -29,80 +46,111 @@ type run struct {
 	report  *render.Report
 }
 
-// conduct does what every run needs around its body.
-func (rt *Runtime) conduct(ctx context.Context, options Options, body func(context.Context, *run) error) *render.Report {
-	r := &run{
-		Runtime: rt, options: options, gate: gate.NewRun(gate.Setup{Directory: rt.Directory, Limits: rt.Limits, Observer: rt.Spec.Observer, Client: rt.client(options)}),
-		logs: render.NewLogs(rt.Limits.OutputBytes), report: &render.Report{ID: newID()},
-	}
-	r.stash = stash{account: rt.Account, maxBytes: rt.Limits.MessageBytes}
-	err := r.within(ctx, body)
+// conduct does what every run needs around its job.
+func (rt *Runtime) conduct(ctx context.Context, j job, options Options) *render.Report {
+	r := &run{Runtime: rt, options: options, logs: render.NewLogs(rt.Limits.OutputBytes), stash: stash{account: rt.Account, maxBytes: rt.Limits.MessageBytes}}
+	r.entry = r.newEntry(j)
+	r.report = &render.Report{ID: r.entry.ID, Source: j.source, DryRun: options.DryRun}
+	leave, err := r.begin(ctx, j)
 	if err == nil {
+		r.report.Value, err = r.within(ctx, j)
+		leave()
+	}
+	if err == nil && !options.DryRun {
 		err = r.stash.commit(ctx)
 	}
-	report := r.report
-	report.Err = script.Diagnose(err, script.ScriptError)
-	report.Logs, report.Warnings, report.Calls, report.Samples = r.logs.String(), r.gate.Warnings(), r.gate.Records(), r.gate.Samples()
-	report.Hide(rt.Mask)
-	if !options.Uncut {
-		report.Present(rt.Limits.OutputBytes, func(value jsontext.Value) (string, error) { return r.stash.keep(ctx, value) })
+	r.report.Err, r.report.Logs = script.Diagnose(err, script.ScriptError), r.logs.String()
+	if r.gate != nil {
+		r.report.Account = r.gate.Account()
 	}
-	return report
-}
-
-// client is the way back to whoever asked for the run. What goes that way is masked.
-func (rt *Runtime) client(options Options) (client proxy.Listener) {
-	if options.OnProgress != nil {
-		client.Progress = func(p proxy.Progress) {
-			const longest = 1000
-			p.Message = render.Clip(rt.Mask.Text(p.Message), longest)
-			options.OnProgress(p)
-		}
+	r.report.Hide(rt.Mask)
+	if !j.checkOnly {
+		r.explain(ctx)
 	}
-	if options.Ask != nil {
-		client.Ask = func(ctx context.Context, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
-			hidden := *question
-			hidden.Meta, hidden.Message = nil, rt.Mask.Text(question.Message)
-			return options.Ask(ctx, &hidden)
-		}
+	r.present(ctx)
+	if r.gate != nil && !j.checkOnly {
+		r.finish(ctx)
 	}
-	return client
-}
-
-// within runs body against the clock.
-func (r *run) within(ctx context.Context, body func(context.Context, *run) error) error {
-	if r.options.Timeout > r.Limits.MaxTimeout.Duration() {
-		return script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", r.Limits.MaxTimeout)
-	}
-	timeout := cmp.Or(r.options.Timeout, r.Limits.Timeout.Duration())
-	ctx, cancel := clock.WithLimit(ctx, timeout, timedOut(timeout))
-	defer cancel()
-	return body(ctx, r)
+	return r.report
 }
 
 // newID returns 60 random bits, short enough for a model to copy.
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
-func timedOut(timeout time.Duration) error {
-	return &script.Diagnostic{
+// begin admits the run, takes up its chain and opens its gate.
+func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
+	if r.options.Timeout > r.Limits.MaxTimeout.Duration() {
+		return nil, script.Errorf(script.Limit, "a run may take at most %d ms (limits.maxTimeoutMs)", r.Limits.MaxTimeout)
+	}
+	if leave, err = r.Admit(ctx); err != nil {
+		return nil, err
+	}
+	if r.options.Resume == "" || j.checkOnly {
+		r.chain = r.Account.NewChain(r.entry)
+	} else if r.chain, err = r.Account.ResumeChain(ctx, r.options.Resume, r.entry); err != nil {
+		leave()
+		return nil, script.Errorf(script.InvalidArguments, "cannot resume: %v", err)
+	}
+	r.gate = gate.NewRun(gate.Setup{
+		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Chain: r.chain, DryRun: r.options.DryRun,
+		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.client(),
+		ScriptID: sync.OnceValue(func() string { return digest(j.kind, j.title, j.source, string(rawjson.Compact(j.params))) }),
+	})
+	return leave, nil
+}
+
+func digest(parts ...string) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// within does the job against the clock.
+func (r *run) within(ctx context.Context, j job) (jsontext.Value, error) {
+	if !j.checkOnly {
+		r.chain.Begin()
+		defer time.AfterFunc(announceAfter, r.chain.Announce).Stop()
+	}
+	timeout := cmp.Or(r.options.Timeout, r.Limits.Timeout.Duration())
+	ctx, cancel := clock.WithLimit(ctx, timeout, &script.Diagnostic{
 		Code:    script.Timeout,
 		Message: fmt.Sprintf("the run passed its time limit of %d ms", timeout.Milliseconds()),
 		Hint:    "If the work is only slow, raise timeout_ms or make the calls concurrently.",
-	}
+	})
+	defer cancel()
+	return j.body(ctx, r)
 }
 
-// execute runs one script of the run. depth counts the saved tools that it is inside, itself included.
-func (r *run) execute(ctx context.Context, s Script, depth int) (jsontext.Value, error) {
+// execute runs one script of the run.
+func (r *run) execute(ctx context.Context, s Script, at place) (jsontext.Value, error) {
 	if len(s.Source) > r.Limits.SourceBytes {
 		return nil, script.Errorf(script.Limit, "the script is %d bytes long, over the limit of %d (limits.sourceBytes)", len(s.Source), r.Limits.SourceBytes).
 			WithHint("Pass data in params, not in the source.")
 	}
-	h := &host{run: r, ctx: ctx, savedAs: s.savedAs, caller: r.gate.Caller(ctx, r.savedRunner(depth+1))}
+	h := &host{run: r, ctx: ctx, onSites: s.onSites, caller: r.gate.Caller(ctx, r.savedRunner(at.depth+1))}
 	defer h.caller.Close()
-	request := script.Request{Language: s.Language, Source: s.Source, Params: s.Params, Servers: r.Directory.Names(), CheckOnly: s.CheckOnly}
-	result, err := r.Executor.Execute(ctx, request, h)
+	result, err := r.Executor.Execute(ctx, script.Request{
+		Language: s.Language, Source: s.Source, Params: s.Params, Servers: r.Directory.Names(), CheckOnly: s.CheckOnly, Tape: h.caller.Tape(at.name),
+	}, h)
+	h.caller.KeepClock(result.Clock)
 	for _, warning := range result.Warnings {
 		r.gate.Warn(warning)
 	}
 	return result.Value, err
+}
+
+func (r *run) explain(ctx context.Context) {
+	if r.report.Err != nil && r.Explain != nil && ctx.Err() == nil && r.report.Err.Code != script.ApprovalRequired {
+		r.report.Summary = r.Mask.Text(r.Explain(ctx, r.report.Failure(r.Limits.OutputBytes)))
+	}
+}
+
+// present words the report for its reader.
+func (r *run) present(ctx context.Context) {
+	if !r.options.Uncut {
+		r.report.Present(r.Limits.OutputBytes, func(value jsontext.Value) (string, error) {
+			if r.options.DryRun {
+				return "", errors.New("this is a dry run")
+			}
+			return r.stash.keep(ctx, value)
+		})
+	}
 }

@@ -18,23 +18,37 @@ import (
 	"codemode/store/config"
 )
 
-// A Runtime runs scripts and calls. It is safe for concurrent use.
+// A Runtime runs scripts and calls for one user, under one config. It is safe for concurrent use.
 type Runtime struct {
+	User      store.Editor
+	Account   store.Account
 	Executor  script.Executor
 	Directory *gate.Directory
 	Spec      *spec.Spec
 	Saved     *store.Tools
-	Account   store.Account
 	Mask      *render.Mask
 	Limits    config.Limits
+	Policy    config.Policy
+
+	// Admit waits until a run may start, and returns what to call when it ends.
+	Admit func(context.Context) (leave func(), err error)
+	// OnFinished is given each run's entry in the history.
+	OnFinished func(context.Context, *store.Run)
+	// Explain, when set, sums up a failure report, or gives "".
+	Explain func(ctx context.Context, report string) string
+
+	sites siteCache
 }
 
 // Options are the settings of one run. The zero Options are the defaults.
 type Options struct {
 	Timeout time.Duration
+	DryRun  bool
+	// Resume is the id of a run whose journal this one goes on with.
+	Resume string
 	// Uncut leaves the report without Content, for a reader who takes the whole value.
 	Uncut bool
-	// OnLog, when set, is given each log entry as it is written, whole, in place of the report.
+	// OnLog, when set, is given each log entry as it is written, whole.
 	OnLog func(entry string)
 	// OnProgress, when set, is told how the run is going. It must not block.
 	OnProgress func(proxy.Progress)
@@ -50,8 +64,8 @@ type Script struct {
 	// CheckOnly stops after compiling and checking the call sites.
 	CheckOnly bool
 
-	// savedAs is the name under which the script is about to be saved.
-	savedAs string
+	// onSites, when set, is given the call sites, and returns those that are to be checked.
+	onSites func([]script.CallSite) []script.CallSite
 }
 
 // A Call is one tool call, made without a script.
@@ -64,26 +78,25 @@ type Call struct {
 
 // Run runs a script.
 func (rt *Runtime) Run(ctx context.Context, s Script, options Options) *render.Report {
-	return rt.conduct(ctx, options, func(ctx context.Context, r *run) (err error) {
-		r.report.Source = s.Source
-		r.report.Value, err = r.execute(ctx, s, 0)
-		return err
-	})
+	body := func(ctx context.Context, r *run) (jsontext.Value, error) { return r.execute(ctx, s, place{}) }
+	return rt.conduct(ctx, job{kind: string(s.Language), source: s.Source, params: s.Params, checkOnly: s.CheckOnly, body: body}, options)
 }
 
 // Call calls one tool, of an upstream or a saved one.
 func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render.Report {
-	return rt.conduct(ctx, options, func(ctx context.Context, r *run) error {
+	body := func(ctx context.Context, r *run) (jsontext.Value, error) {
 		caller := r.gate.Caller(ctx, func(ctx context.Context, tool *store.Tool, args jsontext.Value) (jsontext.Value, error) {
 			r.report.Source = tool.Code
-			return r.execute(ctx, savedScript(tool, args), 1)
+			return r.execute(ctx, savedScript(tool, args), placeOf(tool, args, 1))
 		})
 		defer caller.Close()
 		caller.ShownOnly = call.ShownOnly
 		result, err := caller.Call(script.Call{Server: call.Server, Tool: call.Tool, Args: call.Args})
-		if err == nil {
-			r.report.Value, r.report.Blocks = result.In(script.Unwrapped), result.Blocks()
+		if err != nil {
+			return nil, err
 		}
-		return err
-	})
+		r.report.Blocks = result.Blocks()
+		return result.In(script.Unwrapped), nil
+	}
+	return rt.conduct(ctx, job{kind: "call", title: render.Prefix(call.Server+"."+call.Tool, titleBytes), params: call.Args, body: body}, options)
 }

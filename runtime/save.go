@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"codemode/runtime/render"
 	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/store"
+	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 )
 
@@ -18,7 +18,13 @@ func (rt *Runtime) Save(ctx context.Context, tool *store.Tool) error {
 		return script.Diagnose(err, script.InvalidArguments)
 	}
 	language := script.Language(tool.Language)
-	if failure := rt.vet(ctx, tool, language).Err; failure != nil {
+	// The tool may call itself, although it does not exist yet.
+	exceptItself := func(sites []script.CallSite) []script.CallSite {
+		return slices.DeleteFunc(sites, func(site script.CallSite) bool {
+			return site.Server == script.SavedServer && ident.Fold(site.Tool) == ident.Fold(tool.Name)
+		})
+	}
+	if failure := rt.vet(ctx, tool, language, exceptItself); failure != nil {
 		other := script.TypeScript
 		if language == script.TypeScript {
 			other = script.Starlark
@@ -28,7 +34,7 @@ func (rt *Runtime) Save(ctx context.Context, tool *store.Tool) error {
 		}
 		return failure
 	}
-	return rt.Saved.Save(tool)
+	return rt.Saved.Save(ctx, tool, rt.User)
 }
 
 func checkDefinition(tool *store.Tool) error {
@@ -48,11 +54,11 @@ func checkDefinition(tool *store.Tool) error {
 }
 
 func (rt *Runtime) compiles(ctx context.Context, tool *store.Tool, language script.Language) bool {
-	failure := rt.vet(ctx, tool, language).Err
+	failure := rt.vet(ctx, tool, language, func([]script.CallSite) []script.CallSite { return nil })
 	return failure == nil || failure.Code != script.Syntax
 }
 
-// vet checks a tool's code without running it. Its calls to itself pass, although it may not exist yet.
-func (rt *Runtime) vet(ctx context.Context, tool *store.Tool, language script.Language) *render.Report {
-	return rt.Run(ctx, Script{Language: language, Source: tool.Code, CheckOnly: true, savedAs: tool.Name}, Options{})
+// vet compiles a tool's code, and checks the call sites that pick returns.
+func (rt *Runtime) vet(ctx context.Context, tool *store.Tool, language script.Language, pick func([]script.CallSite) []script.CallSite) *script.Diagnostic {
+	return rt.Run(ctx, Script{Language: language, Source: tool.Code, CheckOnly: true, onSites: pick}, Options{Uncut: true}).Err
 }

@@ -2,21 +2,28 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 )
 
 // A DB is the SQL store. It opens on first use, and after a failure tries again on the next.
 type DB struct {
 	engine engine
+	// instance names this process among those that share the database.
+	instance string
 
 	opening sync.Mutex
 	pool    *sql.DB
 	closed  bool
 
 	statements sync.Map // query text to *sql.Stmt
+	active     sync.Map // the ids of the runs going on in this process
+	recorder   recorder
+	growth     growth
 }
 
 // An engine is what differs between the databases.
@@ -24,9 +31,20 @@ type engine interface {
 	fmt.Stringer
 	// open connects, and calls migrate while no other process does.
 	open(ctx context.Context, migrate func(*sql.DB) error) (*sql.DB, error)
-	// lockWrites is held around a write by engines that take one at a time.
-	lockWrites() (unlock func())
+	// lockWrites waits for this process's turn to write, and gives the context to write in.
+	lockWrites(ctx context.Context) (_ context.Context, unlock func(), err error)
+	// claim takes the instance's lock if it is not held yet, claimed says whether any process holds it, and release ends ours.
+	claim(ctx context.Context, pool *sql.DB, instance string) error
+	claimed(ctx context.Context, pool *sql.DB, instance string) bool
+	release()
+	// likeAnyCase is the operator that matches a pattern without regard to case.
+	likeAnyCase() string
 }
+
+// patience bounds a write that no caller's deadline does.
+const patience = 10 * time.Second
+
+func newDB(e engine) *DB { return &DB{engine: e, instance: rand.Text()} }
 
 func (db *DB) open(ctx context.Context) (*sql.DB, error) {
 	db.opening.Lock()
@@ -43,6 +61,10 @@ func (db *DB) open(ctx context.Context) (*sql.DB, error) {
 
 // Close releases the database, if it was opened.
 func (db *DB) Close() error {
+	db.growth.pruning.Lock()
+	defer db.growth.pruning.Unlock()
+	db.flush()
+	db.engine.release()
 	db.opening.Lock()
 	defer db.opening.Unlock()
 	if db.closed = true; db.pool == nil {
@@ -86,16 +108,41 @@ type statement struct {
 
 func stmt(query string, args ...any) statement { return statement{query, args} }
 
+// size is about what the statement stores.
+func (s statement) size() (bytes int64) {
+	const perValue = 16
+	for _, arg := range s.args {
+		data, _ := arg.([]byte)
+		bytes += perValue + int64(len(data))
+	}
+	return bytes
+}
+
 // write applies statements as one transaction, and returns how many rows the first changed.
 func (db *DB) write(ctx context.Context, statements ...statement) (changed int64, err error) {
+	return db.transact(ctx, false, statements)
+}
+
+// writeIf applies the statements only if condition, which is applied first, changes a row.
+func (db *DB) writeIf(ctx context.Context, condition statement, statements ...statement) (applied bool, err error) {
+	changed, err := db.transact(ctx, true, append([]statement{condition}, statements...))
+	return err == nil && changed > 0, err
+}
+
+func (db *DB) transact(ctx context.Context, conditional bool, statements []statement) (changed int64, err error) {
 	defer func() { err = db.explain(err) }()
 	prepared := make([]*sql.Stmt, len(statements))
 	for i, s := range statements {
 		if prepared[i], err = db.prepare(ctx, s.query); err != nil {
 			return 0, err
 		}
+		db.growth.bytes.Add(s.size())
 	}
-	defer db.engine.lockWrites()()
+	ctx, unlock, err := db.engine.lockWrites(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
 	var tx *sql.Tx
 	if len(statements) > 1 {
 		if tx, err = db.pool.BeginTx(ctx, nil); err != nil {
@@ -111,7 +158,7 @@ func (db *DB) write(ctx context.Context, statements ...statement) (changed int64
 		if err == nil && i == 0 {
 			changed, err = result.RowsAffected()
 		}
-		if err != nil {
+		if err != nil || conditional && changed == 0 {
 			return 0, err
 		}
 	}

@@ -74,11 +74,13 @@ func TestContestedToolFileIsAlwaysWhole(t *testing.T) {
 	home := Home(t.TempDir())
 	var processes sync.WaitGroup
 	for i := range 4 {
-		tools := home.Tools()
+		db := home.Database()
+		defer db.Close()
+		tools := home.Tools(db)
 		processes.Go(func() {
 			for range 10 {
 				code := strings.Repeat(fmt.Sprint(i), 100_000)
-				if err := tools.Save(&Tool{Name: "a", Code: code, InputSchema: jsontext.Value("{}"), Language: "starlark"}); err != nil {
+				if err := tools.Save(t.Context(), &Tool{Name: "a", Code: code, InputSchema: jsontext.Value("{}"), Language: "starlark"}, Editor{}); err != nil {
 					t.Error(err)
 				}
 				if tool, err := tools.Get("a"); err != nil || len(tool.Code) != len(code) {

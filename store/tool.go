@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -49,18 +50,30 @@ func (t *Tool) Encode() ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-// readTool reads the file of the named tool, and fills in what an author may leave out.
 func readTool(path, name string) (*Tool, error) {
-	text, err := config.ReadJSON(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
+	tool, err := parseTool(data, name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return tool, nil
+}
+
+// parseTool reads the file of the named tool, and fills in what an author may leave out.
+func parseTool(data []byte, name string) (*Tool, error) {
 	tool := &Tool{Name: name}
-	if err = rawjson.Explain(json.Unmarshal(text, tool)); err == nil {
+	text, err := config.Standardize(data)
+	if err == nil {
+		err = rawjson.Explain(json.Unmarshal(text, tool))
+	}
+	if err == nil {
 		err = tool.complete(name)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	return tool, nil
 }

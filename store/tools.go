@@ -2,10 +2,10 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -17,6 +17,7 @@ var ErrNoTool = errors.New("no such saved tool")
 // so an edit by hand or by another process counts at once.
 type Tools struct {
 	dir string
+	db  *DB
 
 	mu     sync.Mutex
 	parsed map[string]toolFile
@@ -29,9 +30,9 @@ type toolFile struct {
 	err  error
 }
 
-// Tools opens the saved tools, without touching the disk.
-func (h Home) Tools() *Tools {
-	return &Tools{dir: h.path("tools"), parsed: map[string]toolFile{}}
+// Tools opens the saved tools, without touching the disk. db keeps their versions.
+func (h Home) Tools(db *DB) *Tools {
+	return &Tools{dir: h.path("tools"), db: db, parsed: map[string]toolFile{}}
 }
 
 func (t *Tools) path(name string) string { return filepath.Join(t.dir, name+".json") }
@@ -82,36 +83,8 @@ func (t *Tools) List() (tools []*Tool, problems []error) {
 			problems = append(problems, err)
 		}
 	}
+	slices.SortFunc(tools, func(a, b *Tool) int { return strings.Compare(a.Name, b.Name) })
 	return tools, problems
-}
-
-// Save creates or replaces a tool.
-func (t *Tools) Save(tool *Tool) error {
-	if err := CheckName(tool.Name); err != nil {
-		return err
-	}
-	// Many file systems ignore case, and there the one would overwrite the other.
-	others, _ := t.List()
-	for _, other := range others {
-		if other.Name != tool.Name && strings.EqualFold(other.Name, tool.Name) {
-			return fmt.Errorf("%q differs only in case from the saved tool %q; use that name or another", tool.Name, other.Name)
-		}
-	}
-	text, err := tool.Encode()
-	if err != nil {
-		return err
-	}
-	defer t.forget(tool.Name)
-	return writeFile(t.path(tool.Name), text)
-}
-
-// Delete removes a tool's file, even a malformed one.
-func (t *Tools) Delete(name string) error {
-	if _, err := t.Get(name); errors.Is(err, ErrNoTool) {
-		return err
-	}
-	defer t.forget(name)
-	return os.Remove(t.path(name))
 }
 
 // forget drops a parsed file, since a file system's clock may be too coarse to show our own change.

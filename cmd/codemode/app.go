@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"log/slog"
 	"os"
 	"slices"
 
 	"codemode/proxy"
 	"codemode/runtime"
+	"codemode/runtime/explain"
 	"codemode/runtime/gate"
 	"codemode/runtime/observe"
 	"codemode/runtime/render"
@@ -48,10 +50,17 @@ func (c *cli) newApp(site site, life lifetime, groups []string) *app {
 	a.workers = worker.NewPool(worker.Options{
 		Command: workerCommand, MemoryMB: cfg.Limits.MemoryMB, MessageBytes: cfg.Limits.MessageBytes, Spare: life == longLived,
 	})
-	saved := site.home.Tools()
+	saved := site.home.Tools(a.db)
 	reachable := slices.DeleteFunc(slices.Clone(a.upstreams.Configure(cfg.Servers)), func(u *proxy.Upstream) bool { return !u.Config.InAny(groups) })
 	directory := gate.NewDirectory(reachable, saved)
-	a.runtime = &runtime.Runtime{Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: cfg.Limits, Mask: mask}
+	a.runtime = &runtime.Runtime{
+		Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: cfg.Limits, Mask: mask,
+		User: store.Editor{Admin: true}, Policy: cfg.Policy, Admit: runtime.NewQueue(cfg.Limits.Runs, false).For(""),
+		OnFinished: func(context.Context, *store.Run) { a.db.Tend(cfg.History) },
+	}
+	if bedrock := cfg.ExplainErrors.Bedrock; bedrock != nil {
+		a.runtime.Explain = explain.Bedrock(*bedrock)
+	}
 	a.runtime.Spec = &spec.Spec{
 		Directory: directory, Observer: observe.New(a.runtime.Account), Finder: &spec.Finder{ModelDir: site.modelDir()}, Budget: cfg.Limits.OutputBytes,
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +9,7 @@ import (
 )
 
 func (c *cli) callCommand() *cobra.Command {
-	var timeout time.Duration
+	var options runtime.Options
 	cmd := &cobra.Command{
 		Use:     "call SERVER TOOL [JSON]",
 		Short:   "Call one tool",
@@ -23,9 +22,9 @@ func (c *cli) callCommand() *cobra.Command {
 					return err
 				}
 			}
-			return c.withApp(func(a *app) error { return c.print(a, a.runtime.Call(ctx, call, c.runOptions(timeout))) })
+			return c.withApp(func(a *app) error { return c.print(a, a.runtime.Call(ctx, call, c.runOptions(options))) })
 		}),
 	}
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "time limit, such as 30s (default limits.timeoutMs)")
+	addRunFlags(cmd, &options)
 	return cmd
 }

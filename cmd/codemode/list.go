@@ -4,15 +4,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"codemode/runtime/render"
 	"codemode/runtime/spec"
-	"codemode/typesgen/rawjson"
 )
 
 // A listedServer is one row of codemode list.
@@ -39,10 +35,10 @@ func (c *cli) listCommand() *cobra.Command {
 						rows = append(rows, listedServer{Name: entry.Server.Name, Tools: entry.Catalog.Names()})
 					}
 				}
-				if asJSON {
-					return c.printJSON(rows)
+				for _, warning := range a.runtime.Directory.IdleRules(ctx, a.runtime.Policy) {
+					fmt.Fprintln(c.stderr, "codemode: warning:", warning)
 				}
-				return c.printServers(rows)
+				return c.show(asJSON, rows, func() { c.printServers(rows) })
 			})
 		}),
 	}
@@ -50,22 +46,18 @@ func (c *cli) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *cli) printServers(rows []listedServer) error {
+func (c *cli) printServers(servers []listedServer) {
 	const namesShown = 5
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		count, detail := render.Count(len(row.Tools), "tool"), strings.Join(row.Tools[:min(len(row.Tools), namesShown)], ", ")
-		if len(row.Tools) > namesShown {
+	var rows [][]string
+	for _, server := range servers {
+		count, detail := render.Count(len(server.Tools), "tool"), strings.Join(server.Tools[:min(len(server.Tools), namesShown)], ", ")
+		if len(server.Tools) > namesShown {
 			detail += ", …"
 		}
-		if row.Error != "" {
-			count, detail = "failed", strings.Join(strings.Fields(row.Error), " ")
+		if server.Error != "" {
+			count, detail = "failed", server.Error
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Name, count, detail)
+		rows = append(rows, []string{server.Name, count, detail})
 	}
-	return table.Flush()
-}
-
-func (c *cli) printJSON(value any) error {
-	return json.MarshalEncode(jsontext.NewEncoder(c.stdout, jsontext.WithIndent("  "), rawjson.Lenient), value)
+	c.printTable(rows)
 }

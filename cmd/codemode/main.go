@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 )
 
 func main() {
@@ -32,6 +32,7 @@ type cli struct {
 	lookupEnv      func(string) (string, bool)
 
 	dirFlag, configFlag string
+	answers             *bufio.Scanner
 }
 
 // errReported fails a command that has already said why.
@@ -94,12 +95,7 @@ func (c *cli) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&c.dirFlag, "dir", "", "home folder (default $CODEMODE_DIR, or ~/.codemode)")
 	root.PersistentFlags().StringVar(&c.configFlag, "config", "", "config file (default $MCP_CONFIG_PATH, or servers.json in the home folder)")
-	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.modelCommand(), c.demoCommand(), c.versionCommand())
+	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.runsCommand(), c.approveCommand(), c.toolsCommand(), c.modelCommand(), c.demoCommand(), c.versionCommand())
 	root.AddCommand(c.loginCommand(), c.logoutCommand())
 	return root
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

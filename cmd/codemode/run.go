@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ func (c *cli) runCommand() *cobra.Command {
 	var (
 		s                    runtime.Script
 		inline, lang, params string
-		timeout              time.Duration
+		options              runtime.Options
 	)
 	cmd := &cobra.Command{
 		Use:   "run FILE|-",
@@ -51,7 +50,7 @@ func (c *cli) runCommand() *cobra.Command {
 				}
 			}
 			return c.withApp(func(a *app) error {
-				report := a.runtime.Run(ctx, s, c.runOptions(timeout))
+				report := a.runtime.Run(ctx, s, c.runOptions(options))
 				if s.CheckOnly && report.Err == nil {
 					return nil
 				}
@@ -63,7 +62,7 @@ func (c *cli) runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&lang, "lang", "", "typescript or starlark (default: starlark for .star and .py, else typescript)")
 	cmd.Flags().StringVar(&params, "params", "", "the script's params, as a JSON object")
 	cmd.Flags().BoolVar(&s.CheckOnly, "check", false, "compile the script and check its calls, but do not run it")
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "time limit, such as 30s (default limits.timeoutMs)")
+	addRunFlags(cmd, &options)
 	return cmd
 }
 
@@ -108,13 +107,22 @@ func (c *cli) readText(name string) (string, error) {
 	return string(text), err
 }
 
-func (c *cli) runOptions(timeout time.Duration) runtime.Options {
-	return runtime.Options{Timeout: timeout, Uncut: true, OnLog: func(entry string) { fmt.Fprintln(c.stderr, entry) }}
+func addRunFlags(cmd *cobra.Command, options *runtime.Options) {
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "time limit, such as 30s (default limits.timeoutMs)")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "send reads, but only list the writes")
+	cmd.Flags().StringVar(&options.Resume, "resume", "", "go on from the run with this `ID`, repeating none of its writes")
+}
+
+// runOptions makes a run's output the terminal's: whole, and with its logs as they come.
+func (c *cli) runOptions(options runtime.Options) runtime.Options {
+	options.Uncut, options.OnLog = true, func(entry string) { fmt.Fprintln(c.stderr, entry) }
+	return options
 }
 
 // print writes a run's value to stdout, and all else to stderr.
 func (c *cli) print(a *app, report *render.Report) error {
-	limit := a.runtime.Limits.OutputBytes
+	limit := a.runtime.Limits.MessageBytes
+	report.Logs = "" // They have been printed.
 	if report.Err != nil {
 		fmt.Fprintln(c.stderr, report.Failure(limit))
 		return errReported

@@ -31,6 +31,9 @@ func (c *cli) serveCommand() *cobra.Command {
 			defer a.close()
 			face := server.New(func() *runtime.Runtime { return a.runtime }, buildVersion())
 			a.onToolsChanged = face.Relist
+			ctx, stop := context.WithCancel(ctx)
+			defer stop()
+			go a.watch(ctx)
 			return face.ServeStdio(ctx, c.stdin, c.stdout)
 		}),
 	}

@@ -25,8 +25,10 @@ type Caller struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 
-	queues   map[*Server]*queue
-	inFlight sync.WaitGroup
+	scope      string
+	admissions queue
+	queues     map[*Server]*queue
+	inFlight   sync.WaitGroup
 }
 
 // Caller returns a caller whose calls end with ctx.
@@ -35,6 +37,15 @@ func (r *Run) Caller(ctx context.Context, runSaved RunSaved) *Caller {
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	return c
 }
+
+// Tape returns the script's clock and random values. name tells the script from the others of the run.
+func (c *Caller) Tape(name string) (tape *script.Tape) {
+	tape, c.scope = c.run.journal.tape(name)
+	return tape
+}
+
+// KeepClock records live readings of the script's tape. They are stored with the next write.
+func (c *Caller) KeepClock(readings []script.Reading) { c.run.journal.keepClock(c.scope, readings) }
 
 var errScriptEnded = script.Errorf(script.Cancelled, "the script had already ended")
 
@@ -103,12 +114,16 @@ func (c *Caller) enqueue(call script.Call) (perform func(delivery), err error) {
 	if len(call.Args) == 0 {
 		call.Args = jsontext.Value("{}")
 	}
-	if err := c.run.reserve(call.Args); err != nil {
+	number, err := c.run.reserve(call.Args)
+	if err != nil {
 		return nil, err
 	}
 	if c.queues[server] == nil {
 		c.queues[server] = new(queue)
 	}
-	p := &passage{Caller: c, call: call, server: server, turn: c.queues[server].join()}
+	p := &passage{Caller: c, call: call, server: server, number: number, admission: anyTime, sending: c.queues[server].join()}
+	if c.run.inOrder() {
+		p.admission = c.admissions.join()
+	}
 	return p.perform, nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"codemode/proxy"
+	"codemode/proxy/catalog"
 	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/typesgen"
@@ -16,7 +17,14 @@ import (
 // is unavailable is none: the script may never reach its call.
 func (r *Run) Check(ctx context.Context, sites []script.CallSite) error {
 	sites = slices.DeleteFunc(sites, func(site script.CallSite) bool { return site.Guarded })
-	r.awaitCatalogs(ctx, sites)
+	r.Directory.eachServer(sites, func(server *Server) {
+		if server.running() {
+			return
+		}
+		if _, err := server.Catalog(ctx); err != nil {
+			r.unavailable.Store(server, err)
+		}
+	})
 	for _, site := range sites {
 		server, err := r.Directory.Server(site.Server)
 		if _, down := r.unavailable.Load(server); err == nil && !down {
@@ -38,21 +46,43 @@ func (r *Run) Check(ctx context.Context, sites []script.CallSite) error {
 	return nil
 }
 
-// awaitCatalogs gets the catalogues of the servers named, all at once.
-func (r *Run) awaitCatalogs(ctx context.Context, sites []script.CallSite) {
-	var asked []*Server
-	var fetching sync.WaitGroup
-	for _, site := range sites {
-		if server, err := r.Directory.Server(site.Server); err == nil && !slices.Contains(asked, server) && !server.running() {
-			asked = append(asked, server)
-			fetching.Go(func() {
-				if _, err := server.Catalog(ctx); err != nil {
-					r.unavailable.Store(server, err)
+// Audit starts the servers that sites name, and returns a judge of any of those sites by the tools offered now.
+// A server that cannot say which it offers gets the benefit of the doubt.
+func (d *Directory) Audit(ctx context.Context, sites []script.CallSite) func([]script.CallSite) *script.Diagnostic {
+	var offered sync.Map
+	d.eachServer(sites, func(server *Server) {
+		if tools, err := server.catalog(ctx, proxy.Live); err == nil {
+			offered.Store(server, tools)
+		}
+	})
+	return func(sites []script.CallSite) *script.Diagnostic {
+		for _, site := range sites {
+			server, err := d.Server(site.Server)
+			if tools, known := offered.Load(server); known {
+				var target Target
+				if target, err = server.resolve(tools.(*catalog.Catalog), site.Tool); err == nil {
+					err = target.checkSite(site)
 				}
-			})
+			}
+			if err != nil {
+				return script.Diagnose(err, script.ScriptError).At(site.Position)
+			}
+		}
+		return nil
+	}
+}
+
+// eachServer does work for each server that sites name, all at once.
+func (d *Directory) eachServer(sites []script.CallSite, work func(*Server)) {
+	var named []*Server
+	var working sync.WaitGroup
+	for _, site := range sites {
+		if server, err := d.Server(site.Server); err == nil && !slices.Contains(named, server) {
+			named = append(named, server)
+			working.Go(func() { work(server) })
 		}
 	}
-	fetching.Wait()
+	working.Wait()
 }
 
 func (s *Server) checkSite(ctx context.Context, site script.CallSite, freshness proxy.Freshness) error {
@@ -60,8 +90,12 @@ func (s *Server) checkSite(ctx context.Context, site script.CallSite, freshness 
 	if err != nil {
 		return err
 	}
-	if findings := schema.For(target.Input).CheckPartial(site.Literal, site.Computed, site.Open); len(findings.Faults) > 0 {
-		return target.refusal(findings)
+	return target.checkSite(site)
+}
+
+func (t Target) checkSite(site script.CallSite) error {
+	if findings := schema.For(t.Input).CheckPartial(site.Literal, site.Computed, site.Open); len(findings.Faults) > 0 {
+		return t.refusal(findings)
 	}
 	return nil
 }

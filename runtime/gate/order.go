@@ -15,6 +15,9 @@ type turn struct {
 	pass func()
 }
 
+// anyTime is the turn of a call that need not wait.
+var anyTime = turn{pass: func() {}}
+
 func (q *queue) join() turn {
 	passed := make(chan struct{})
 	t := turn{ahead: q.last, pass: sync.OnceFunc(func() { close(passed) })}
@@ -30,4 +33,10 @@ func (t turn) wait(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// leave gives up the place, without letting a later call overtake an earlier one.
+func (t turn) leave(ctx context.Context) {
+	t.wait(ctx)
+	t.pass()
 }

@@ -9,25 +9,35 @@ import (
 	"codemode/proxy"
 	"codemode/runtime/schema"
 	"codemode/runtime/script"
+	"codemode/store"
+	"codemode/store/config"
 )
 
 // A passage is one call on its way through the gate.
 type passage struct {
 	*Caller
 	call   script.Call
+	number int
 	server *Server
-	turn   turn
+	// A call is admitted in the order of the script, and sent in the order of the script's calls to its server.
+	admission, sending turn
 
 	target  Target
+	record  *Record
+	entry   store.Entry
 	hasSlot bool
 }
 
 func (p *passage) perform(deliver delivery) {
 	result, err := p.steps()
-	if err == nil && !result.isError {
-		p.run.Observer.Observe(p.target, result.unwrapped())
+	p.admission.leave(p.ctx)
+	p.sending.leave(p.ctx)
+	if p.record != nil {
+		p.record.Took = time.Since(p.record.Started)
 	}
-	p.turn.pass()
+	if err == nil && result.isError && p.call.Form == script.Unwrapped {
+		err = p.target.failure(script.ToolError, "%s", result.complaint())
+	}
 	p.run.release(p.call.Args)
 	deliver(p.target, result, err)
 	if p.hasSlot {
@@ -41,20 +51,32 @@ func (p *passage) steps() (result *Result, err error) {
 			err = script.Errorf(script.ScriptError, "codemode failed while calling %s.%s: %v", p.server.Name, p.call.Tool, panicked)
 		}
 	}()
-	p.turn.wait(p.ctx)
 	if err := p.resolve(); err != nil {
 		return nil, err
 	}
+	p.admission.wait(p.ctx)
+	p.open()
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
-	if p.target.Saved != nil {
-		p.turn.pass()
-		value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
-		return resultOf(value), err
+	rule := p.run.Policy.Decide(p.server.Name, p.target.Name, p.record.Write)
+	if rule.Action == config.Deny {
+		p.record.Decision = Denied
+		return nil, p.target.blame(denial(rule))
 	}
-	if result, err = p.send(); err == nil && result.isError && p.call.Form == script.Unwrapped {
-		return nil, p.target.failure(script.ToolError, "%s", result.complaint())
+	if result, err = p.recall(); result != nil || err != nil {
+		return result, err
+	}
+	if p.record.Write && p.run.DryRun {
+		p.record.Decision = Previewed
+		return &Result{previewed: true}, nil
+	}
+	if err := p.seekConsent(rule); err != nil {
+		return nil, err
+	}
+	p.sending.wait(p.ctx)
+	if result, err = p.dispatch(); err == nil && !result.isError && !p.run.DryRun {
+		p.run.Observer.Observe(p.target, result.unwrapped())
 	}
 	return result, err
 }
@@ -70,63 +92,175 @@ func (p *passage) resolve() (err error) {
 	return err
 }
 
+// open starts the call's record, and its entry for the journal.
+func (p *passage) open() {
+	p.record = &Record{Server: p.server.Name, Tool: p.target.Name, Write: p.target.Writes(), Decision: Stopped, Started: time.Now(), number: p.number}
+	p.entry = store.Entry{Kind: store.ReadEntry, Server: p.server.Name, Tool: p.target.Name, Args: p.call.Args}
+	if p.record.Write {
+		p.record.Args, p.entry.Kind = p.call.Args, store.WriteEntry
+	}
+	p.run.record(p.record)
+}
+
 func (p *passage) validate() error {
 	findings := schema.For(p.target.Input).Check(p.call.Args)
 	if len(findings.Faults) > 0 {
+		p.record.Decision = Invalid
 		return p.target.refusal(findings)
 	}
 	if len(findings.Undeclared) > 0 {
-		p.run.Warn(fmt.Sprintf("%s does not declare %s; it was sent, but may have been ignored.", p.target, strings.Join(findings.Undeclared, ", ")))
+		p.run.Warn(fmt.Sprintf("%s does not declare %s, and may ignore it.", p.target, strings.Join(findings.Undeclared, ", ")))
 	}
 	return nil
 }
 
-func (p *passage) send() (*Result, error) {
+func denial(rule config.Rule) *script.Diagnostic {
+	return script.Errorf(script.Denied, "the user's policy denies this call (rule %q)", rule.Match)
+}
+
+// recall answers the call from the chain's earlier runs, if they settle it.
+func (p *passage) recall() (*Result, error) {
+	var was precedent
+	switch {
+	case p.target.Saved != nil:
+	case p.record.Write:
+		was = p.run.journal.recallWrite(p.entry)
+	default:
+		was.result = p.run.journal.recallRead(p.entry)
+	}
+	switch {
+	case was.divergesFrom != nil:
+		p.record.Decision = Diverged
+		return nil, p.run.halt(p.diverged(was.divergesFrom))
+	case was.outcome == store.Unknown:
+		p.record.Decision, p.record.Outcome = Replayed, store.Unknown
+		return nil, p.target.failure(script.OutcomeUnknown, "an earlier run sent this write and had no answer, so it is not sent again").WithHint(unknownAdvice)
+	case was.result != nil:
+		p.record.Decision, p.record.Outcome = Replayed, store.Completed
+		return parseResult(was.result, p.target.Tool)
+	}
+	p.entry.Seq = was.seq
+	return nil, nil
+}
+
+const unknownAdvice = "It may have taken effect: read the state back. To resume past it, keep the call and catch this error; if it is missing, make it in a new run."
+
+func (p *passage) diverged(from []store.Entry) *script.Diagnostic {
+	p.run.keepDivergence(from)
+	return p.target.failure(script.Diverged, "this write matches none of those that the run being resumed made with the tool, and may be a changed form of one").
+		WithHint("Make the recorded writes again, unchanged and before any new one: they will not be sent. Or do what remains in a new run, without resume.")
+}
+
+// seekConsent ends the call's admission, and waits for a person if the rule wants one.
+func (p *passage) seekConsent(rule config.Rule) error {
+	if rule.Action != config.Ask {
+		p.admission.pass()
+		return nil
+	}
+	answer := p.run.approvals.request(p.ctx, p.server.Name, p.target.Name, p.call.Args)
+	p.admission.pass()
+	failure := script.Diagnose(answer(), script.Denied)
+	switch {
+	case failure == nil:
+		p.record.Decision = Approved
+		return nil
+	case failure.Code == script.Denied:
+		p.record.Decision = Declined
+	case failure.Code == script.ApprovalRequired:
+		p.record.Decision = Awaiting
+	}
+	return p.target.blame(failure)
+}
+
+// dispatch makes the call, now that nothing stands in its way.
+func (p *passage) dispatch() (*Result, error) {
+	if stop := p.run.halted.Load(); stop != nil && (p.record.Write || p.target.Saved != nil) {
+		return nil, stop
+	}
+	if p.target.Saved != nil {
+		p.sending.pass()
+		p.markSent()
+		value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
+		if err == nil {
+			p.record.Outcome = store.Completed
+		}
+		return resultOf(value), err
+	}
 	if err := p.run.takeSlot(p.ctx); err != nil {
 		return nil, err
 	}
 	p.hasSlot = true
-	record := &Record{Server: p.server.Name, Tool: p.target.Name, Write: p.target.Writes(), Outcome: Failed, Started: time.Now()}
-	if record.Write {
-		record.Args = p.call.Args
+	if !p.record.Write {
+		result, err := p.send()
+		if err == nil {
+			p.run.journal.keepRead(p.entry)
+		}
+		return result, err
 	}
-	p.run.record(record)
-	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{Tool: p.target.Name, Args: p.call.Args, Read: !record.Write, Listener: p.run.listener, OnSent: p.turn.pass})
-	record.Took, record.ResultBytes = time.Since(record.Started), len(whole)
+	return p.write()
+}
 
-	var result *Result
+func (p *passage) markSent() {
+	if p.record.Outcome, p.record.Started = store.Failed, time.Now(); p.record.Decision != Approved {
+		p.record.Decision = Allowed
+	}
+}
+
+// write sends a write between two journal entries: it is recorded before it is sent, or it is not sent.
+func (p *passage) write() (*Result, error) {
+	if err := p.run.journal.intend(p.ctx, &p.entry); err != nil {
+		if p.ctx.Err() != nil {
+			return nil, script.Interrupted(p.ctx)
+		}
+		return nil, p.target.failure(script.Limit, "the write was not sent, because it could not be recorded first: %v", err)
+	}
+	result, err := p.send()
+	if unrecorded := p.run.journal.settle(p.ctx, p.entry); unrecorded != nil && err == nil {
+		return nil, p.target.failure(script.OutcomeUnknown, "the write was sent and %s, but that could not be recorded: %v", p.entry.Outcome, unrecorded)
+	}
+	return result, err
+}
+
+func (p *passage) send() (result *Result, err error) {
+	p.markSent()
+	defer func() { p.entry.Outcome = p.record.Outcome }()
+	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{
+		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass,
+	})
 	if err == nil {
 		if result, err = parseResult(whole, p.target.Tool); err != nil {
 			err = &proxy.Error{Fault: proxy.Garbled, Sent: true, Err: fmt.Errorf("its result is malformed: %w", err)}
 		}
 	}
 	if fault, failed := errors.AsType[*proxy.Error](err); failed {
-		if fault.Sent && fault.Fault != proxy.Refused {
-			record.Outcome = Unknown
-		}
-		return nil, p.explain(fault, record)
+		return nil, p.explain(fault)
 	}
-	if !result.isError {
-		record.Outcome = Completed
+	if p.record.ResultBytes, p.entry.Result = len(whole), whole; !result.isError {
+		p.record.Outcome = store.Completed
 	}
 	return result, nil
 }
 
-func (p *passage) explain(fault *proxy.Error, record *Record) *script.Diagnostic {
-	failure := p.diagnose(fault)
-	if fault.Fault == proxy.Abandoned {
-		return failure
+func (p *passage) explain(fault *proxy.Error) *script.Diagnostic {
+	if fault.Sent && fault.Fault != proxy.Refused {
+		p.record.Outcome = store.Unknown
 	}
-	if record.Write && record.Outcome == Unknown {
-		failure = script.Errorf(script.OutcomeUnknown, "the write was sent, but %v", fault).
-			WithHint("It may have taken effect. Read the state back before you send it again.")
+	switch {
+	case fault.Fault == proxy.Abandoned:
+		return p.diagnose(fault)
+	case p.record.Write && p.record.Outcome == store.Unknown:
+		return p.target.failure(script.OutcomeUnknown, "the write was sent, but %v", fault).WithHint(unknownAdvice)
 	}
-	failure.Server, failure.Tool = p.server.Name, p.target.Name
-	return failure
+	return p.target.blame(p.diagnose(fault))
 }
 
 func (t Target) failure(code script.Code, format string, args ...any) *script.Diagnostic {
-	d := script.Errorf(code, format, args...)
-	d.Server, d.Tool = t.Server.Name, t.Name
-	return d
+	return t.blame(script.Errorf(code, format, args...))
+}
+
+// blame returns a copy of a failure that names the target.
+func (t Target) blame(failure *script.Diagnostic) *script.Diagnostic {
+	blamed := *failure
+	blamed.Server, blamed.Tool = t.Server.Name, t.Name
+	return &blamed
 }

@@ -3,22 +3,30 @@ package gate
 import (
 	"errors"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/proxy"
 	"codemode/runtime/script"
+	"codemode/store/config"
 	"codemode/typesgen/rawjson"
+)
+
+// The policy knows these requests as tools of the server.
+const (
+	listResources = "resources/list"
+	readResource  = "resources/read"
 )
 
 // ResourceArgs are the arguments of resources.list and resources.read.
 type ResourceArgs struct {
 	Server string `json:"server"`
-	URI    string `json:"uri"`
+	URI    string `json:"uri,omitempty"`
 }
 
 // ListResources gives a server's resources as it lists them.
 func (c *Caller) ListResources(args ResourceArgs) (jsontext.Value, error) {
-	return c.query(args.Server, "resources/list", func(u *proxy.Upstream) (jsontext.Value, error) {
+	return c.query(args, listResources, func(u *proxy.Upstream) (jsontext.Value, error) {
 		resources, err := u.Resources(c.ctx)
 		return rawjson.Array(resources), err
 	})
@@ -29,7 +37,7 @@ func (c *Caller) ReadResource(args ResourceArgs) (jsontext.Value, error) {
 	if args.URI == "" {
 		return nil, errors.New("it takes a server and a uri")
 	}
-	return c.query(args.Server, "resources/read", func(u *proxy.Upstream) (jsontext.Value, error) {
+	return c.query(args, readResource, func(u *proxy.Upstream) (jsontext.Value, error) {
 		result, err := u.ReadResource(c.ctx, args.URI, c.run.listener)
 		var blocks []block
 		for _, contents := range rawjson.View(result).Get("contents").Array() {
@@ -44,13 +52,16 @@ func (c *Caller) ReadResource(args ResourceArgs) (jsontext.Value, error) {
 }
 
 // query makes a request that is no tool call, and counts it as a read.
-func (c *Caller) query(spelling, method string, ask func(*proxy.Upstream) (jsontext.Value, error)) (jsontext.Value, error) {
-	server, err := c.run.Directory.Server(spelling)
+func (c *Caller) query(args ResourceArgs, method string, ask func(*proxy.Upstream) (jsontext.Value, error)) (jsontext.Value, error) {
+	server, err := c.run.Directory.Server(args.Server)
 	if err == nil && server.Upstream == nil {
 		err = errors.New("the saved tools have no resources")
 	}
 	if err == nil {
-		err = c.run.reserve(nil)
+		_, err = c.run.reserve(nil)
+	}
+	if err == nil {
+		err = c.permit(server, method, args)
 	}
 	if err != nil {
 		return nil, err
@@ -62,6 +73,18 @@ func (c *Caller) query(spelling, method string, ask func(*proxy.Upstream) (jsont
 		return nil, failure
 	}
 	return value, nil
+}
+
+func (c *Caller) permit(server *Server, method string, args ResourceArgs) error {
+	switch rule := c.run.Policy.Decide(server.Name, method, false); rule.Action {
+	case config.Deny:
+		return denial(rule)
+	case config.Ask:
+		encoded, _ := json.Marshal(args, rawjson.Lenient)
+		return c.run.approvals.request(c.ctx, server.Name, method, encoded)()
+	default:
+		return nil
+	}
 }
 
 // diagnose words the failure of a request that changed nothing.

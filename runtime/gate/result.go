@@ -20,6 +20,8 @@ type Result struct {
 	blocks     []block
 	structured jsontext.Value
 	isError    bool
+	// previewed stands for a write that a dry run did not send.
+	previewed bool
 	// inner is the value inside structured, when that is only a wrapper.
 	inner jsontext.Value
 	// fromBlocks keeps the value of the blocks, which may have had to be unescaped.
@@ -85,10 +87,12 @@ func (r *Result) dressed() *Result {
 
 // In returns the result in the form that a script asked for.
 func (r *Result) In(form script.Form) jsontext.Value {
-	switch form {
-	case script.Whole:
+	switch {
+	case r.previewed:
+		return null
+	case form == script.Whole:
 		return r.dressed().whole
-	case script.Flat:
+	case form == script.Flat:
 		return r.dressed().flat()
 	default:
 		return r.unwrapped()

@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"codemode/proxy/catalog"
@@ -27,12 +28,19 @@ func (s *savedTools) catalog() *catalog.Catalog {
 	if s.tools == nil || !slices.Equal(listed, s.listed) {
 		tools := make([]*catalog.Tool, len(listed))
 		for i, tool := range listed {
-			tools[i] = describeSaved(tool)
+			// An unchanged tool stays the same, so that clients are told only of real changes.
+			if at, found := slices.BinarySearchFunc(s.listed, tool, byName); found && s.listed[at] == tool {
+				tools[i] = s.tools.Tools[at]
+			} else {
+				tools[i] = describeSaved(tool)
+			}
 		}
 		s.listed, s.tools = listed, catalog.New("", tools)
 	}
 	return s.tools
 }
+
+func byName(a, b *store.Tool) int { return strings.Compare(a.Name, b.Name) }
 
 func describeSaved(tool *store.Tool) *catalog.Tool {
 	return &catalog.Tool{Name: tool.Name, Description: tool.Description, Input: tool.InputSchema}

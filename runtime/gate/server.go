@@ -75,6 +75,14 @@ func (s *Server) Shown(all *catalog.Catalog) *catalog.Catalog {
 
 type excerpt struct{ all, part *catalog.Catalog }
 
+// Known returns the server's tools if they are known without asking it, and otherwise nil.
+func (s *Server) Known(ctx context.Context) *catalog.Catalog {
+	if s.Upstream == nil {
+		return s.saved.catalog()
+	}
+	return s.Upstream.Known(ctx)
+}
+
 // Catalog returns the server's tools, and starts the server only if they are not cached.
 func (s *Server) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 	return s.catalog(ctx, proxy.Cached)
@@ -106,6 +114,10 @@ func (s *Server) Tool(ctx context.Context, spelling string, freshness proxy.Fres
 	if err != nil {
 		return Target{}, err
 	}
+	return s.resolve(tools, spelling)
+}
+
+func (s *Server) resolve(tools *catalog.Catalog, spelling string) (Target, error) {
 	var failure *script.Diagnostic
 	switch fits := tools.Resolve(spelling); len(fits) {
 	case 1:

@@ -1,7 +1,6 @@
 package js
 
 import (
-	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -9,10 +8,10 @@ import (
 )
 
 // now is the source of every clock reading that a script can see.
-func (r *run) now() time.Time { return time.Now() }
+func (r *run) now() time.Time { return r.req.Tape.Now() }
 
-// random is the source of all randomness that a script can see. It is in [0, 1), from a ChaCha8 generator.
-func (r *run) random() float64 { return rand.Float64() }
+// random is the source of all randomness that a script can see. It is in [0, 1).
+func (r *run) random() float64 { return r.req.Tape.Random().Float64() }
 
 // mendStandardLibrary corrects and completes the engine's own classes. goja builds a class when it is first touched,
 // so each is left alone unless the script mentions it.

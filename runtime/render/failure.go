@@ -11,13 +11,16 @@ import (
 // Diagnostic words a failure: what went wrong, where in the source, and the fix.
 func Diagnostic(d *script.Diagnostic, source string, limit int) string {
 	var s sections
-	s.add(string(d.Code) + ": " + Clip(subject(d)+d.Message, limit*3/4))
+	s.add(Clip(Headline(d), limit*3/4))
 	s.add(Excerpt(source, d.Position))
 	if d.Hint != "" {
 		s.add("Fix: " + Clip(d.Hint, limit/4))
 	}
 	return s.String()
 }
+
+// Headline is a failure's code and message.
+func Headline(d *script.Diagnostic) string { return string(d.Code) + ": " + subject(d) + d.Message }
 
 // subject names the tool that failed, unless the message is sure to.
 func subject(d *script.Diagnostic) string {
@@ -52,41 +55,34 @@ func (r *Report) Failure(limit int) string {
 	var head, tail sections
 	head.add(Diagnostic(r.Err, r.Source, limit/3))
 	tail.addTitled("Warnings", Clip(strings.Join(r.Warnings, "\n"), limit/8))
-	tail.addTitled("Writes already made", listWrites(r.writesMade(), limit/4))
+	tail.addTitled("Writes already made", listWrites(r.callsWhere((*gate.Record).TookEffect), limit/5, 0))
+	tail.addTitled("Recorded writes that this run has not made", listWrites(r.Unmatched, limit/8, 0))
+	tail.addTitled("Waiting for approval", listWrites(r.decided(gate.Awaiting, true), limit/8, 0))
+	if r.DryRun {
+		tail.add(r.preview(limit / 5))
+	}
+	if reads := len(r.decided(gate.Replayed, false)); reads > 0 {
+		tail.add(Count(reads, "read") + " gave the earlier run's results, not fresh ones.")
+	}
 	if r.Err.Code == script.ScriptError || r.Err.Code == script.InvalidArguments {
 		if r.Err.Hint == "" {
 			head.add(misspeltFields(r.Source, r.Samples))
 		}
 		tail.addTitled("What the tools returned", listShapes(r.Samples, limit/6))
 	}
-	tail.add("Run: " + r.ID)
+	tail.addTitled("Summary, by a model", Clip(r.Summary, limit/10))
+	tail.add(r.wayOn())
 	head.addTitled("Logs", Clip(r.Logs, limit-len(head.String())-len(tail.String())-len("\nLogs:\n\n")))
 	return append(head, tail...).String()
 }
 
-// writesMade returns the writes that took effect, or may have.
-func (r *Report) writesMade() (writes []*gate.Record) {
-	for _, record := range r.Calls {
-		if record.Write && record.Outcome != gate.Failed {
-			writes = append(writes, record)
-		}
+// wayOn gives the run's id and, where that is the way to go on, says how to resume.
+func (r *Report) wayOn() string {
+	switch {
+	case r.DryRun && len(r.decided(gate.Previewed, true)) > 0:
+		return "The preview is incomplete, since the script failed. In a dry run a write gives null, so code that uses its result fails; guard that code, or run it for real.\nRun: " + r.ID
+	case !r.DryRun && (r.EarlierWrites > 0 || len(r.callsWhere((*gate.Record).TookEffect)) > 0 || r.Err.Code == script.ApprovalRequired):
+		return fmt.Sprintf("Run: %s. To go on, send the whole script or call again, fixed, with resume: %[1]q. Writes already made are then not sent again.", r.ID)
 	}
-	return writes
-}
-
-// listWrites gives a line to each write, and in a long list to the first and last, which show how far the run got.
-func listWrites(writes []*gate.Record, limit int) string {
-	const argsBytes = 200
-	if len(writes) == 0 {
-		return ""
-	}
-	lines := NewLogs(limit)
-	for i, write := range writes {
-		line := fmt.Sprintf("%d. %s.%s(%s)", i+1, write.Server, write.Tool, Clip(string(write.Args), argsBytes))
-		if write.Outcome == gate.Unknown {
-			line += " (sent, outcome unknown)"
-		}
-		lines.Add(line)
-	}
-	return lines.String()
+	return "Run: " + r.ID
 }

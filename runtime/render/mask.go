@@ -95,11 +95,12 @@ func (r *Report) Hide(m *Mask) {
 	}
 	r.Blocks, r.Warnings = mapped(r.Blocks, m.JSON), mapped(r.Warnings, m.Text)
 	r.Samples = mapped(r.Samples, func(s gate.Sample) gate.Sample { return gate.Sample{Call: s.Call, Value: m.JSON(s.Value)} })
-	r.Calls = mapped(r.Calls, func(call *gate.Record) *gate.Record {
+	hide := func(call *gate.Record) *gate.Record {
 		hidden := *call
 		hidden.Args = m.JSON(call.Args)
 		return &hidden
-	})
+	}
+	r.Calls, r.Unmatched = mapped(r.Calls, hide), mapped(r.Unmatched, hide)
 }
 
 func mapped[T any](items []T, change func(T) T) (changed []T) {

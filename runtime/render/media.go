@@ -77,7 +77,7 @@ func liftMedia(value jsontext.Value, textLimit int) (jsontext.Value, []Block) {
 // marker is what stays of a lifted block. Keys of the script's own, as in {...image, page: 3}, stay with it.
 func marker(block gjson.Result, number int) jsontext.Value {
 	const longestLabel = 200
-	label := prefix(block.Get("mimeType").Str+block.Get("resource.uri").Str, longestLabel)
+	label := Prefix(block.Get("mimeType").Str+block.Get("resource.uri").Str, longestLabel)
 	text := rawjson.Quote(fmt.Sprintf("[%s %d: %s]", block.Get("type").Str, number, label))
 	var own rawjson.Object
 	for key, value := range block.ForEach {

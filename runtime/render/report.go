@@ -25,11 +25,11 @@ type Report struct {
 	// exact is Value before it was masked, if it has been.
 	exact jsontext.Value
 
-	Logs     string
-	Warnings []string
-	Calls    []*gate.Record
-	// Samples are the last results of the last tools that were called.
-	Samples []gate.Sample
+	gate.Account
+	DryRun bool
+	Logs   string
+	// Summary is a model's word on the failure, if one was asked.
+	Summary string
 
 	// Content and Stash are set by Present. Stash is the key of a value that was too large to show.
 	Content []Block
@@ -54,6 +54,14 @@ func (r *Report) Present(limit int, keep Keeper) {
 	}
 }
 
+// Brief is the value in at most limit bytes.
+func (r *Report) Brief(limit int) string {
+	if len(r.Content) > 0 {
+		return Clip(r.Content[0].Text, limit)
+	}
+	return Clip(Text(r.Value), limit)
+}
+
 // ShownBytes is how much of Content a model reads as text.
 func (r *Report) ShownBytes() int { return textBytes(r.Content) }
 
@@ -64,8 +72,9 @@ func (r *Report) Notes(limit int) string {
 	if slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.Contains(warning, "undefined") }) {
 		tail.add(misspeltFields(r.Source, r.Samples))
 	}
-	if writes := r.writesMade(); len(writes) > 0 && len(r.Blocks) == 0 {
-		tail.add(Count(len(writes), "write") + " made.")
+	tail.add(r.tally())
+	if r.DryRun {
+		tail.add(r.preview(limit / 2))
 	}
 	head.addTitled("Logs", Clip(r.Logs, limit-len(tail.String())))
 	return append(head, tail...).String()

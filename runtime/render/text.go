@@ -13,7 +13,7 @@ func Clip(text string, limit int) string {
 	}
 	const noteBytes = 40
 	kept := max(0, limit-noteBytes)
-	head := prefix(text, kept*2/3)
+	head := Prefix(text, kept*2/3)
 	tail := text[len(text)-kept/3:]
 	for tail != "" && !utf8.RuneStart(tail[0]) {
 		tail = tail[1:]
@@ -21,8 +21,8 @@ func Clip(text string, limit int) string {
 	return fmt.Sprintf("%s… %d bytes left out …%s", head, len(text)-len(head)-len(tail), tail)
 }
 
-// prefix returns at most n bytes from the start of text, ending with a whole character.
-func prefix(text string, n int) string {
+// Prefix returns at most n bytes from the start of text, ending with a whole character.
+func Prefix(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}

@@ -89,7 +89,7 @@ func preview(value gjson.Result, budget int) string {
 	case len(value.Raw) <= max(budget, smallest):
 		return string(rawjson.Compact(rawjson.Bytes(value.Raw)))
 	case value.Type == gjson.String:
-		return string(rawjson.Quote(prefix(value.Str, max(budget, smallest)) + "…"))
+		return string(rawjson.Quote(Prefix(value.Str, max(budget, smallest)) + "…"))
 	case value.Type != gjson.JSON || budget < smallest:
 		return "…"
 	}

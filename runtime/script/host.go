@@ -23,7 +23,9 @@ type Call struct {
 	Builtin BuiltinName `json:",omitzero"`
 	// Args is JSON, an object unless the script erred. Nil means {}.
 	Args jsontext.Value `json:"-"`
-	Form Form           `json:",omitzero"`
+	// Clock has the readings of the tape since the last call, when the tape is in another process. Executors leave it empty.
+	Clock []Reading `json:",omitzero"`
+	Form  Form      `json:",omitzero"`
 }
 
 // A Form is a way of handing a tool's result to a script.

@@ -43,6 +43,8 @@ type Request struct {
 	Params jsontext.Value `json:",omitzero"`
 	// Servers holds the exact name of every server that the script may call, SavedServer included.
 	Servers []string
+	// Tape is where the script gets the time and random values. It may be nil.
+	Tape *Tape `json:",omitzero"`
 	// CheckOnly stops after compiling and [Host.Check].
 	CheckOnly bool `json:",omitzero"`
 }
@@ -58,4 +60,6 @@ type Result struct {
 	Value jsontext.Value
 	// Warnings tell of anything that Value could not hold.
 	Warnings []string
+	// Clock is as in [Call], and is set after a failure too.
+	Clock []Reading
 }

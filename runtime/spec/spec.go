@@ -14,6 +14,9 @@ import (
 var (
 	//go:embed api.d.ts
 	api string
+	// web declares what a model knows already, and an editor does not.
+	//go:embed web.d.ts
+	web string
 	//go:embed guide.txt
 	guide string
 )
@@ -37,7 +40,7 @@ func (s *Spec) Ambient(ctx context.Context) (declarations string, missing []Entr
 		}
 		servers = append(servers, s.describer(ctx).describe(entry, entry.Catalog.Tools))
 	}
-	return typesgen.Ambient(servers, api), missing
+	return typesgen.Ambient(servers, api+web), missing
 }
 
 // Overview returns the script API and every server: declared if that fits the budget, else as an index.

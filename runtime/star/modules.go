@@ -3,7 +3,6 @@ package star
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -17,22 +16,12 @@ import (
 	"codemode/runtime/star/pylib"
 )
 
-// now is the source of every clock reading that a script sees.
-func (r *run) now() time.Time { return time.Now() }
-
-// random is the source of every random value that a script sees.
-func (r *run) random() uint64 { return rand.Uint64() }
-
-type randomSource func() uint64
-
-func (next randomSource) Uint64() uint64 { return next() }
-
 // connect gives a thread the run's clock and randomness.
 func (r *run) connect(thread *starlark.Thread) {
-	startime.SetNow(thread, func() (time.Time, error) { return r.now(), nil })
+	startime.SetNow(thread, func() (time.Time, error) { return r.req.Tape.Now(), nil })
 	thread.SetLocal(pylib.ActiveKey, func() *starlark.Thread { return r.active.thread })
-	thread.SetLocal(pylib.NowKey, r.now)
-	thread.SetLocal(pylib.RandomKey, rand.New(randomSource(r.random)))
+	thread.SetLocal(pylib.NowKey, r.req.Tape.Now)
+	thread.SetLocal(pylib.RandomKey, r.req.Tape.Random())
 }
 
 // timeModule is Starlark's, with the everyday functions of Python's.
@@ -43,14 +32,14 @@ var timeModule = sync.OnceValue(func() starlark.Value {
 			if name == "time" && len(args)+len(kwargs) > 0 {
 				return starlark.Call(b.thread, startime.Module.Members[name], args, kwargs)
 			}
-			return starlark.Float(b.run.now().UnixMicro()) / 1e6, starlark.UnpackPositionalArgs(name, args, kwargs, 0)
+			return starlark.Float(b.run.req.Tape.Now().UnixMicro()) / 1e6, starlark.UnpackPositionalArgs(name, args, kwargs, 0)
 		})
 	}
 	for _, name := range []string{"time", "monotonic", "perf_counter"} {
 		members[name] = seconds(name)
 	}
 	members["time_ns"] = builtin("time_ns", func(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		return starlark.MakeInt64(b.run.now().UnixNano()), starlark.UnpackPositionalArgs("time_ns", args, kwargs, 0)
+		return starlark.MakeInt64(b.run.req.Tape.Now().UnixNano()), starlark.UnpackPositionalArgs("time_ns", args, kwargs, 0)
 	})
 	members["sleep"] = sleeper("seconds", time.Second)
 	return &starlarkstruct.Module{Name: "time", Members: members}

@@ -33,6 +33,7 @@ const (
 type verdict struct {
 	Err      *script.Diagnostic `json:",omitzero"`
 	Warnings []string           `json:",omitzero"`
+	Clock    []script.Reading   `json:",omitzero"`
 	// Spent asks that the worker not be used again.
 	Spent bool `json:",omitzero"`
 }

@@ -10,6 +10,8 @@ import (
 // A parent is codemode, as a worker sees it: the [script.Host] at the far end of the link.
 type parent struct {
 	link *link
+	// tape is the running script's, and is touched only as its executor touches the host.
+	tape *script.Tape
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -26,6 +28,7 @@ func (p *parent) Check(sites []script.CallSite) error {
 }
 
 func (p *parent) Send(call script.Call, done func(script.Reply)) {
+	call.Clock = p.tape.Take()
 	p.ask(callFrame, call, call.Args, done)
 }
 

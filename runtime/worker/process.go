@@ -68,7 +68,7 @@ func (w *process) attend(ctx context.Context, host script.Host) (_ script.Result
 	}
 	reusable = !interrupted && !v.Spent && inFlight.Load() == 0
 	if v.Err != nil {
-		return script.Result{}, reusable, v.Err
+		return script.Result{Clock: v.Clock}, reusable, v.Err
 	}
 	return script.Result{Value: end.payload, Warnings: v.Warnings}, reusable, nil
 }

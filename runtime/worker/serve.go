@@ -60,6 +60,7 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 
 func run(ctx context.Context, executor script.Executor, req script.Request, parent *parent, memory *budget) {
 	memory.busy()
+	parent.tape = req.Tape
 	var result script.Result
 	var err error
 	if executor == nil {
@@ -68,6 +69,9 @@ func run(ctx context.Context, executor script.Executor, req script.Request, pare
 		result, err = executor.Execute(ctx, req, parent)
 	}
 	end := verdict{Err: script.Diagnose(err, script.ScriptError), Warnings: result.Warnings, Spent: memory.spent()}
+	if err != nil {
+		end.Clock = req.Tape.Take()
+	}
 	memory.idle()
 	_ = parent.link.send(endFrame, 0, end, result.Value)
 }

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"time"
 )
@@ -9,12 +10,41 @@ import (
 // A Config is the whole file, with defaults filled in.
 type Config struct {
 	// Servers is sorted by name.
-	Servers []Server `json:"-"`
-	Limits  Limits   `json:"limits"`
-	Search  Search   `json:"search"`
-	Pool    Pool     `json:"pool"`
+	Servers       []Server      `json:"-"`
+	Limits        Limits        `json:"limits"`
+	Search        Search        `json:"search"`
+	Pool          Pool          `json:"pool"`
+	Policy        Policy        `json:"policy"`
+	History       History       `json:"history"`
+	ExplainErrors ExplainErrors `json:"explainErrors"`
 
 	secrets secrets // those met while variables were expanded
+}
+
+// History says how much of the past is kept.
+type History struct {
+	Days  float64 `json:"days"`
+	MaxMB float64 `json:"maxMB"`
+}
+
+// Age converts Days.
+func (h History) Age() time.Duration {
+	const century = 36_500
+	return time.Duration(min(h.Days, century) * float64(24*time.Hour))
+}
+
+// Bytes converts MaxMB.
+func (h History) Bytes() int64 { return int64(min(h.MaxMB, 1<<30) * (1 << 20)) }
+
+// ExplainErrors turns on summaries of failure reports.
+type ExplainErrors struct {
+	Bedrock *Bedrock `json:"bedrock"`
+}
+
+// Bedrock names a model on Amazon Bedrock. An empty Region is the AWS SDK's own.
+type Bedrock struct {
+	Model  string `json:"model"`
+	Region string `json:"region"`
 }
 
 // Pool governs the lives of upstreams.
@@ -56,7 +86,8 @@ func Default() *Config {
 			Timeout: 120_000, MaxTimeout: 3_600_000, MemoryMB: 1024, OutputBytes: 24_000,
 			SourceBytes: 1 << 20, MessageBytes: 256 << 20, Calls: 10_000, Runs: 32,
 		},
-		Pool: Pool{MaxServers: 20, Idle: 300_000, FailureThreshold: 5, Cooldown: 30_000},
+		History: History{Days: 7, MaxMB: 512},
+		Pool:    Pool{MaxServers: 20, Idle: 300_000, FailureThreshold: 5, Cooldown: 30_000},
 	}
 }
 
@@ -82,5 +113,11 @@ func (c *Config) validate() error {
 			return fmt.Errorf("%s is %d; it must be at least %d", setting.key, setting.value, setting.least)
 		}
 	}
-	return nil
+	switch {
+	case c.History.Days <= 0 || c.History.MaxMB <= 0:
+		return errors.New("history.days and history.maxMB must be above 0")
+	case c.ExplainErrors.Bedrock != nil && c.ExplainErrors.Bedrock.Model == "":
+		return errors.New("explainErrors.bedrock needs a model")
+	}
+	return c.Policy.validate()
 }

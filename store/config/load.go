@@ -22,34 +22,51 @@ import (
 
 // Load reads a config file. A fault in one server's entry is that server's Problem; any other is the error.
 func Load(path string, lookup Lookup) (*Config, error) {
-	text, err := ReadJSON(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	config, err := parse(text, lookup)
+	config, err := Parse(data, lookup)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return config, nil
 }
 
-// ReadJSON reads a file that people edit, and returns it as standard JSON with every line in its place.
+// Decode turns a file's bytes into text. A byte order mark chooses the encoding, which is otherwise UTF-8.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Standardize turns a file that people edit into standard JSON, with every line in its place.
 // Comments, trailing commas and a byte order mark are allowed, and a blank file is {}.
-func ReadJSON(path string) (jsontext.Value, error) {
-	data, err := os.ReadFile(path)
+func Standardize(data []byte) (jsontext.Value, error) {
+	tree, err := parseTree(data)
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	tree.Standardize()
+	return tree.Pack(), nil
+}
+
+func parseTree(data []byte) (hujson.Value, error) {
+	text, err := Decode(data)
+	if err != nil {
+		return hujson.Value{}, err
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return jsontext.Value("{}"), nil
+	if len(bytes.TrimSpace(text)) == 0 {
+		text = []byte("{}")
 	}
-	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-		return nil, fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "hujson: "))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		// A last comment needs its newline.
+		text = append(text, '\n')
 	}
-	return data, nil
+	tree, err := hujson.Parse(text)
+	if err != nil {
+		return tree, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return tree, nil
 }
 
 // file is the top level of servers.json.
@@ -60,7 +77,12 @@ type file struct {
 	VSCodeServers map[string]jsontext.Value `json:"servers"`
 }
 
-func parse(text jsontext.Value, lookup Lookup) (*Config, error) {
+// Parse reads the bytes of a config file.
+func Parse(data []byte, lookup Lookup) (*Config, error) {
+	text, err := Standardize(data)
+	if err != nil {
+		return nil, err
+	}
 	f := file{Config: Default()}
 	if err := decode(text, &f); err != nil {
 		return nil, err

@@ -66,14 +66,13 @@ func (s *Server) Relist() {
 		s.listed[name] = tool
 		delete(gone, name)
 	}
-	saved, _ := rt.Directory.Saved().Catalog(ctx)
-	for _, tool := range saved.Tools {
+	for _, tool := range rt.Directory.Saved().Known(ctx).Tools {
 		if !s.isBuiltin(tool.Name) {
 			add(tool.Name, rt.Directory.Saved(), tool)
 		}
 	}
 	for _, server := range exposed(rt) {
-		tools := server.Upstream.Known(ctx)
+		tools := server.Known(ctx)
 		if tools == nil {
 			if state, _ := server.Upstream.State(); state == proxy.Idle {
 				go spec.Survey(ctx, []*gate.Server{server})

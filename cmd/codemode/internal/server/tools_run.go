@@ -18,6 +18,8 @@ type scriptArgs struct {
 	Code      string         `json:"code"`
 	Params    jsontext.Value `json:"params"`
 	TimeoutMS float64        `json:"timeout_ms"`
+	DryRun    bool           `json:"dry_run"`
+	Resume    string         `json:"resume"`
 }
 
 func runScript() builtin {
@@ -32,6 +34,8 @@ Top-level await and return work; use Promise.all for concurrent calls. Any name:
 			{name: "script", Type: "string", required: true, aliases: []string{"code"}},
 			{name: "params", Type: "object", Description: "The script's `params`"},
 			{name: "timeout_ms", Type: "number"},
+			{name: "dry_run", Type: "boolean", Description: "Send reads, but only list the writes"},
+			{name: "resume", Type: "string", Description: "A failed run's id: writes that it made are replayed, not sent again"},
 		},
 	}, func(s *Server, ctx context.Context, a scriptArgs) *mcp.CallToolResult {
 		return s.run(ctx, script.TypeScript, a.Script, a)
@@ -45,11 +49,13 @@ func evalStarlark() builtin {
 issues = github.list_issues(owner="o", repo="r")
 result = [i.title for i in issues]
 Gives the top-level return, else result, else the last expression. Concurrent calls: parallel([lambda: …]). ` +
-			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. Modules: json, math, time.`,
+			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. f-strings, x.key and import json, re, math, datetime, collections work.`,
 		params: params{
 			{name: "code", Type: "string", required: true, aliases: []string{"script"}},
 			{name: "params", Type: "object"},
 			{name: "timeout_ms", Type: "number"},
+			{name: "dry_run", Type: "boolean"},
+			{name: "resume", Type: "string"},
 		},
 	}, func(s *Server, ctx context.Context, a scriptArgs) *mcp.CallToolResult {
 		return s.run(ctx, script.Starlark, a.Code, a)
@@ -61,6 +67,7 @@ func (s *Server) run(ctx context.Context, language script.Language, source strin
 		return s.failed(script.Errorf(script.InvalidArguments, "timeout_ms must not be negative"), "")
 	}
 	options := optionsOf(ctx)
+	options.DryRun, options.Resume = a.DryRun, a.Resume
 	options.Timeout = time.Duration(min(a.TimeoutMS, math.MaxInt32) * float64(time.Millisecond))
 	return reported(s.runtime().Run(ctx, runtime.Script{Language: language, Source: source, Params: a.Params}, options))
 }
@@ -70,6 +77,7 @@ func callTool() builtin {
 		Server string         `json:"server"`
 		Tool   string         `json:"tool"`
 		Args   jsontext.Value `json:"args"`
+		Resume string         `json:"resume"`
 	}
 	return handled(builtin{
 		name:        "call_tool",
@@ -78,8 +86,11 @@ func callTool() builtin {
 			{name: "server", Type: "string", required: true, aliases: []string{"server_name"}},
 			{name: "tool", Type: "string", required: true, aliases: []string{"tool_name"}},
 			{name: "args", Type: "object", aliases: []string{"parameters", "arguments"}},
+			{name: "resume", Type: "string"},
 		},
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
-		return reported(s.runtime().Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args, ShownOnly: true}, optionsOf(ctx)))
+		options := optionsOf(ctx)
+		options.Resume = a.Resume
+		return reported(s.runtime().Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args, ShownOnly: true}, options))
 	})
 }

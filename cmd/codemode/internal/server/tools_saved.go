@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store"
 	"codemode/typesgen"
@@ -42,7 +43,7 @@ func saveTool() builtin {
 			tool.Language = string(script.TypeScript)
 		}
 		if err := s.runtime().Save(ctx, &tool); err != nil {
-			return s.failed(err, tool.Code)
+			return s.failed(s.explainSaved(tool.Name, err), tool.Code)
 		}
 		s.Relist()
 		return said(fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: s.savedNames()}, tool.Name)))
@@ -54,16 +55,22 @@ func listSavedTools() builtin {
 		Name        string `json:"name"`
 		Description string `json:"description"`
 		Language    string `json:"language"`
+		Warning     string `json:"warning,omitempty"`
 	}
 	return handled(builtin{name: "list_saved_tools", description: "List the saved tools.", readOnly: true},
-		func(s *Server, _ context.Context, _ struct{}) *mcp.CallToolResult {
+		func(s *Server, ctx context.Context, _ struct{}) *mcp.CallToolResult {
 			var list struct {
 				Tools    []summary `json:"tools"`
 				Problems []string  `json:"problems,omitempty"`
 			}
 			tools, problems := s.runtime().Saved.List()
+			faults := s.runtime().Review(ctx, tools)
 			for _, tool := range tools {
-				list.Tools = append(list.Tools, summary{tool.Name, tool.Description, tool.Language})
+				entry := summary{Name: tool.Name, Description: tool.Description, Language: tool.Language}
+				if fault := faults[tool]; fault != nil {
+					entry.Warning = fmt.Sprintf("line %d: %s", fault.Position.Line, render.Headline(fault))
+				}
+				list.Tools = append(list.Tools, entry)
 				if s.isBuiltin(tool.Name) {
 					problems = append(problems, fmt.Errorf(`%s has the name of one of codemode's own tools, so it is reachable only on the server "saved"`, tool.Name))
 				}
@@ -88,8 +95,8 @@ func showSavedTool() builtin {
 
 func deleteSavedTool() builtin {
 	return handled(builtin{name: "delete_saved_tool", description: "Delete a saved tool.", params: nameParams},
-		func(s *Server, _ context.Context, a nameArgs) *mcp.CallToolResult {
-			if err := s.runtime().Saved.Delete(a.Name); err != nil {
+		func(s *Server, ctx context.Context, a nameArgs) *mcp.CallToolResult {
+			if err := s.runtime().Saved.Delete(ctx, a.Name, s.runtime().User); err != nil {
 				return s.failed(s.explainSaved(a.Name, err), "")
 			}
 			s.Relist()
@@ -98,6 +105,9 @@ func deleteSavedTool() builtin {
 }
 
 func (s *Server) explainSaved(name string, err error) error {
+	if errors.Is(err, store.ErrNotAuthor) {
+		return script.Diagnose(err, script.Denied)
+	}
 	if errors.Is(err, store.ErrNoTool) {
 		return script.Errorf(script.UnknownTool, "there is no saved tool named %q", name).WithHint(ident.DidYouMean(name, s.savedNames()))
 	}

@@ -1,0 +1,135 @@
+package gate
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/store"
+	"codemode/typesgen/rawjson"
+)
+
+// The past is what the earlier runs of a chain recorded, and the rule by which a resumed run's calls meet it.
+type past struct {
+	reads, writes map[callKey][]*precedentEntry
+	// byTool has each tool's writes, from the earliest that may be unused.
+	byTool   map[toolKey][]*precedentEntry
+	allReads []*precedentEntry
+	clocks   map[string][]jsontext.Value
+	// effects counts the writes that took effect, or may have.
+	effects int
+}
+
+type toolKey struct{ server, tool string }
+
+type callKey struct {
+	toolKey
+	args [sha256.Size]byte
+}
+
+// keyOf is the same for arguments that differ only in layout or in the order of their keys.
+func keyOf(server, tool string, args jsontext.Value) callKey {
+	canonical := args.Clone()
+	_ = canonical.Format(rawjson.Lenient, jsontext.ReorderRawObjects(true), jsontext.CanonicalizeRawFloats(true), jsontext.PreserveRawStrings(false))
+	return callKey{toolKey{server, tool}, sha256.Sum256(canonical)}
+}
+
+type precedentEntry struct {
+	store.Entry
+	used bool
+	// passed marks a failed write that no longer stands for the tool's next: it has been retried or replaced.
+	passed bool
+}
+
+func newPast(entries []store.Entry) (p past) {
+	if len(entries) == 0 {
+		return p
+	}
+	p = past{
+		reads: map[callKey][]*precedentEntry{}, writes: map[callKey][]*precedentEntry{},
+		byTool: map[toolKey][]*precedentEntry{}, clocks: map[string][]jsontext.Value{},
+	}
+	for _, entry := range entries {
+		e, key := &precedentEntry{Entry: entry}, keyOf(entry.Server, entry.Tool, entry.Args)
+		switch entry.Kind {
+		case store.ClockEntry:
+			p.clocks[entry.Tool] = append(p.clocks[entry.Tool], entry.Result)
+		case store.ReadEntry:
+			p.reads[key], p.allReads = append(p.reads[key], e), append(p.allReads, e)
+		case store.WriteEntry:
+			p.writes[key], p.byTool[key.toolKey] = append(p.writes[key], e), append(p.byTool[key.toolKey], e)
+			if entry.Outcome != store.Failed {
+				p.effects++
+			}
+		}
+	}
+	return p
+}
+
+func (p *past) takeRead(call store.Entry) jsontext.Value {
+	if len(p.reads) == 0 {
+		return nil
+	}
+	key := keyOf(call.Server, call.Tool, call.Args)
+	same := p.reads[key]
+	if len(same) == 0 {
+		return nil
+	}
+	same[0].used, p.reads[key] = true, same[1:]
+	return same[0].Result
+}
+
+// A precedent is what the past means for a write. The zero precedent lets it be sent.
+type precedent struct {
+	// outcome is completed or unknown when the write has been sent before.
+	outcome store.Outcome
+	result  jsontext.Value
+	// divergesFrom lists the tool's unused writes, when this one may be a changed form of the first.
+	divergesFrom []store.Entry
+	// seq is the failed entry that the write takes the place of, if any.
+	seq int64
+}
+
+func (p *past) takeWrite(call store.Entry) precedent {
+	if len(p.writes) == 0 {
+		return precedent{}
+	}
+	key := keyOf(call.Server, call.Tool, call.Args)
+	same := p.writes[key]
+	// One that took effect comes before one that failed, or a script that retried would send it twice.
+	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used && e.Outcome != store.Failed }); at >= 0 {
+		for _, failed := range same[:at] {
+			failed.passed = true
+		}
+		same[at].used = true
+		return precedent{outcome: same[at].Outcome, result: same[at].Result}
+	}
+	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used }); at >= 0 {
+		same[at].used = true
+		return precedent{seq: same[at].Seq}
+	}
+
+	rest := p.byTool[key.toolKey]
+	for len(rest) > 0 && (rest[0].used || rest[0].passed) {
+		rest = rest[1:]
+	}
+	if p.byTool[key.toolKey] = rest; len(rest) == 0 {
+		return precedent{}
+	}
+	if earliest := rest[0]; earliest.Outcome == store.Failed {
+		replaced := precedent{seq: earliest.Seq}
+		earliest.passed, earliest.Seq = true, 0
+		return replaced
+	}
+	return precedent{divergesFrom: unusedEffects(rest)}
+}
+
+func unusedEffects(entries []*precedentEntry) (unused []store.Entry) {
+	for _, e := range entries {
+		if !e.used && e.Outcome != store.Failed {
+			unused = append(unused, e.Entry)
+		}
+	}
+	return unused
+}

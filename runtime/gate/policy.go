@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"codemode/proxy/catalog"
+	"codemode/store/config"
+)
+
+// IdleRules describes each rule that matches no tool, which is probably misspelt.
+// A rule that could match a server whose tools are not known yet is not judged.
+func (d *Directory) IdleRules(ctx context.Context, policy config.Policy) (warnings []string) {
+	for _, rule := range policy {
+		matches := func(server *Server) bool {
+			tools := server.Known(ctx)
+			if tools == nil {
+				serverPart, _, _ := strings.Cut(string(rule.Match), ".")
+				return config.Rule{Match: config.Pattern(serverPart + ".*")}.Covers(server.Name, "", true)
+			}
+			return rule.Covers(server.Name, readResource, false) ||
+				slices.ContainsFunc(tools.Tools, func(tool *catalog.Tool) bool {
+					return rule.Covers(server.Name, tool.Name, server.Target(tool).Writes())
+				})
+		}
+		if !slices.ContainsFunc(d.servers, matches) {
+			warnings = append(warnings, fmt.Sprintf("the policy rule %q matches no tool", rule.Match))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,114 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/store"
+)
+
+// A Decision is what the gate did with a call.
+type Decision string
+
+// The decisions. Only the first two send the call.
+const (
+	Allowed   Decision = "allowed"
+	Approved  Decision = "approved"
+	Replayed  Decision = "replayed"
+	Previewed Decision = "previewed"
+	Invalid   Decision = "invalid"
+	Denied    Decision = "denied"
+	Declined  Decision = "declined"
+	Awaiting  Decision = "awaiting approval"
+	Diverged  Decision = "diverged"
+	// Stopped means that the run ended first.
+	Stopped Decision = "stopped"
+)
+
+// A Record is one tool call.
+type Record struct {
+	Server, Tool string
+	Write        bool
+	// Args is kept for a write only.
+	Args     jsontext.Value
+	Decision Decision
+	// Outcome is empty unless the call was sent or replayed.
+	Outcome     store.Outcome
+	Started     time.Time
+	Took        time.Duration
+	ResultBytes int
+
+	number int
+}
+
+// TookEffect reports whether the record is of a write that was made, or may have been, by this run or one that it resumes.
+func (r *Record) TookEffect() bool {
+	return r.Write && (r.Outcome == store.Completed || r.Outcome == store.Unknown)
+}
+
+// A Sample is a result as a script got it.
+type Sample struct {
+	// Call is the tool's name, with .raw if that was used.
+	Call  string
+	Value jsontext.Value
+}
+
+// An Account is what the gate has to say of a run.
+type Account struct {
+	// Calls are in the order that they were made.
+	Calls    []*Record
+	Warnings []string
+	// Samples are the last results of the last few tools, the latest last.
+	Samples []Sample
+	// Unmatched are the recorded writes from which the run diverged.
+	Unmatched []*Record
+	// EarlierWrites counts the writes of the runs that this one resumes.
+	EarlierWrites int
+}
+
+// Account is final once every [Caller] is closed.
+func (r *Run) Account() Account {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	slices.SortFunc(r.account.Calls, func(a, b *Record) int { return cmp.Compare(a.number, b.number) })
+	r.account.EarlierWrites = r.journal.past.effects
+	return r.account
+}
+
+// Warn adds something that the model should know, once.
+func (r *Run) Warn(warning string) {
+	const mostWarnings = 20
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if a := &r.account; len(a.Warnings) < mostWarnings && !slices.Contains(a.Warnings, warning) {
+		a.Warnings = append(a.Warnings, warning)
+	}
+}
+
+func (r *Run) record(record *Record) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.account.Calls = append(r.account.Calls, record)
+}
+
+func (r *Run) keepSample(sample Sample) {
+	const mostSamples = 5
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	samples := append(slices.DeleteFunc(r.account.Samples, func(s Sample) bool { return s.Call == sample.Call }), sample)
+	r.account.Samples = slices.Delete(samples, 0, max(0, len(samples)-mostSamples))
+}
+
+func (r *Run) keepDivergence(from []store.Entry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.account.Unmatched != nil {
+		return
+	}
+	for _, e := range from {
+		r.account.Unmatched = append(r.account.Unmatched, &Record{Server: e.Server, Tool: e.Tool, Write: true, Args: e.Args, Outcome: e.Outcome})
+	}
+}

@@ -1,0 +1,87 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
+)
+
+// A Policy decides which calls are made. The first rule that matches wins, and with none a call is allowed.
+type Policy []Rule
+
+// A Rule is one line of a policy.
+type Rule struct {
+	// Match covers server.tool.
+	Match      Pattern `json:"match"`
+	Action     Action  `json:"action"`
+	WritesOnly bool    `json:"writesOnly"`
+	// Unknown holds any other keys, which are refused: an ignored condition would change what a rule allows.
+	Unknown jsontext.Value `json:",inline"`
+}
+
+// An Action is what a rule does with a call.
+type Action string
+
+// The actions.
+const (
+	Allow Action = "allow"
+	Ask   Action = "ask"
+	Deny  Action = "deny"
+)
+
+// Decide returns the rule for a call, given the exact names.
+func (p Policy) Decide(server, tool string, write bool) Rule {
+	if len(p) > 0 {
+		spellings := spellingsOf(server, tool)
+		for _, rule := range p {
+			if rule.covers(spellings, write) {
+				return rule
+			}
+		}
+	}
+	return Rule{Action: Allow}
+}
+
+// Covers reports whether the rule matches a call.
+func (r Rule) Covers(server, tool string, write bool) bool {
+	return r.covers(spellingsOf(server, tool), write)
+}
+
+func (r Rule) covers(spellings []string, write bool) bool {
+	return (write || !r.WritesOnly) && slices.ContainsFunc(spellings, r.Match.Match)
+}
+
+// spellingsOf lists the ways in which a rule may name a tool.
+func spellingsOf(server, tool string) (spellings []string) {
+	tools := []string{tool, ident.Camel(tool), ident.Snake(tool)}
+	for _, s := range []string{server, ident.Camel(server), ident.Snake(server)} {
+		for _, t := range tools {
+			spellings = append(spellings, s+"."+t)
+		}
+	}
+	return spellings
+}
+
+// Asks reports whether any call may have to wait for a person.
+func (p Policy) Asks() bool {
+	return slices.ContainsFunc(p, func(rule Rule) bool { return rule.Action == Ask })
+}
+
+func (p Policy) validate() error {
+	for i, rule := range p {
+		for key := range rawjson.View(rule.Unknown).Map() {
+			return fmt.Errorf("policy[%d] has the unknown key %q; a rule has match, action and writesOnly", i, key)
+		}
+		if rule.Match == "" {
+			return fmt.Errorf(`policy[%d] has no "match", such as "github.delete_*"`, i)
+		}
+		if rule.Action != Allow && rule.Action != Ask && rule.Action != Deny {
+			return fmt.Errorf(`policy[%d].action is %q; it must be "allow", "ask" or "deny"`, i, rule.Action)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"codemode/store/config"
+)
+
+const (
+	pruneEvery = 10 * time.Minute
+	// longestHold is when a chain whose holder never let go is pruned even so.
+	longestHold = 24 * time.Hour
+)
+
+// growth tracks what this process has stored since it last pruned.
+type growth struct {
+	bytes atomic.Int64
+	// lookedAt is when it last asked whether pruning is due, in Unix microseconds.
+	lookedAt atomic.Int64
+	pruning  sync.Mutex
+}
+
+// Tend starts pruning the history if that may be due. It costs nothing when it is not. Close waits for it.
+func (db *DB) Tend(keep config.History) {
+	g, now := &db.growth, time.Now()
+	due := now.Add(-min(pruneEvery, keep.Age()))
+	if g.bytes.Load() > keep.Bytes()/10 {
+		due = now
+	}
+	if g.lookedAt.Load() > due.UnixMicro() || !g.pruning.TryLock() {
+		return
+	}
+	g.lookedAt.Store(now.UnixMicro())
+	g.bytes.Store(0)
+	go func() {
+		defer g.pruning.Unlock()
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		db.flush()
+		// Of the processes that share the database, one does the work.
+		ours, err := db.writeIf(ctx, stmt(`UPDATE upkeep SET pruned = $1 WHERE pruned <= $2`, now.UnixMicro(), due.UnixMicro()))
+		if ours {
+			err = db.prune(ctx, now, keep)
+		}
+		if err != nil {
+			slog.Warn("the history was not pruned", "error", err)
+		}
+	}()
+}
+
+// prune drops all that is older than the history keeps, or than fits its size. A chain goes whole or stays whole.
+func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) error {
+	cutoff, err := db.cutoffForSize(ctx, keep.Bytes())
+	if err != nil {
+		return err
+	}
+	cutoff = max(cutoff, now.Add(-keep.Age()).UnixMicro())
+	const (
+		expired  = `SELECT id FROM chains WHERE touched < $1 AND (holder = '' OR touched < $2)`
+		batch    = 2000 // keeps the database free for the journal
+		catalogs = 90 * 24 * time.Hour
+	)
+	abandoned := now.Add(-longestHold).UnixMicro()
+	_, err = db.write(ctx,
+		stmt(`DELETE FROM runs WHERE chain IN (`+expired+`) AND started < $1`, cutoff, abandoned),
+		stmt(`DELETE FROM journal WHERE chain IN (`+expired+`)`, cutoff, abandoned),
+		stmt(`DELETE FROM approvals WHERE chain IN (`+expired+`)`, cutoff, abandoned),
+		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned),
+		stmt(`DELETE FROM stash WHERE stored < $1`, cutoff),
+		stmt(`DELETE FROM catalogs WHERE stored < $1`, now.Add(-catalogs).UnixMicro()))
+	for changed := int64(batch); changed == batch && err == nil; {
+		changed, err = db.write(ctx, stmt(`
+			DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE started < $1 AND NOT EXISTS (SELECT 1 FROM chains WHERE chains.id = runs.chain) LIMIT $2)`, cutoff, batch))
+	}
+	return err
+}
+
+// cutoffForSize returns the time since which the history fills most of its size, or 0 if all of it fits.
+// The newest run, and what it stashed, is kept whatever its size.
+func (db *DB) cutoffForSize(ctx context.Context, most int64) (cutoff int64, err error) {
+	err = db.readRow(ctx, stmt(`
+		WITH items (stored, bytes) AS (
+			SELECT started, 300 + length(detail) FROM runs
+			UNION ALL SELECT stored, length(value) FROM stash
+			UNION ALL SELECT touched, 100 + length(args) + length(result) FROM journal JOIN chains ON chains.id = journal.chain)
+		SELECT CASE WHEN (SELECT SUM(bytes) FROM items) > CAST($1 AS BIGINT) THEN (
+			SELECT MAX(stored) + 1 FROM (SELECT stored, SUM(bytes) OVER (ORDER BY stored DESC) AS newer FROM items) AS totals WHERE newer > CAST($2 AS BIGINT))
+		ELSE 0 END`, most, most/10*8), &cutoff)
+	if err != nil || cutoff == 0 {
+		return 0, err
+	}
+	var newest int64
+	err = db.readRow(ctx, stmt(`SELECT COALESCE(MAX(started), 0) FROM runs`), &newest)
+	return min(cutoff, newest), err
+}
