@@ -23,7 +23,7 @@ import (
 // It repeats a request only when the server has said that it did not act on it.
 type courier struct {
 	server    config.Server
-	origin    string
+	endpoint  *url.URL
 	transport *http.Transport
 	userAgent string
 	// ownCredentials means that the entry says how to authorize, so OAuth has no part.
@@ -38,7 +38,7 @@ func (u *Upstream) newCourier() (*courier, error) {
 	}
 	options := u.pool.options
 	c := &courier{
-		server: u.Config, origin: originOf(address), transport: http.DefaultTransport.(*http.Transport).Clone(),
+		server: u.Config, endpoint: address, transport: http.DefaultTransport.(*http.Transport).Clone(),
 		userAgent: "codemode/" + options.Version, ownCredentials: u.Config.HasAuthorization(),
 	}
 	c.transport.MaxIdleConnsPerHost = c.transport.MaxIdleConns
@@ -56,7 +56,7 @@ func originOf(address *url.URL) string {
 }
 
 func (c *courier) checkOrigin(address *url.URL) *Error {
-	if origin := originOf(address); origin != c.origin {
+	if origin := originOf(address); origin != originOf(c.endpoint) {
 		return &Error{Fault: Refused, Err: fmt.Errorf("it points to another origin, %s; if you trust that, put its address in the config", origin)}
 	}
 	return nil
@@ -102,7 +102,7 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 		switch status := response.StatusCode; {
 		case status == http.StatusUnauthorized, status == http.StatusForbidden:
 			d.setSent(false)
-			refusal := statusError(response, readExcuse(response))
+			refusal := c.statusError(response, readExcuse(response))
 			if status == http.StatusUnauthorized && token != "" && !renewed {
 				renewed = true
 				if token, err = c.account.Renew(ctx, token); token != "" || err != nil {
@@ -112,7 +112,7 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 			return nil, c.needsLogin(ctx, response.Header, refusal)
 		case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && d.safe && response.Header.Get("Retry-After") != "":
 			d.setSent(false)
-			refusal, wait := statusError(response, readExcuse(response)), retryAfter(response.Header, attempt)
+			refusal, wait := c.statusError(response, readExcuse(response)), retryAfter(response.Header, attempt)
 			if attempt >= mostAttempts || wait > time.Until(deadline) {
 				return nil, &Error{Fault: Refused, Err: fmt.Errorf("%w; try again in %s", refusal, wait.Round(time.Second))}
 			}

@@ -43,7 +43,12 @@ func (u *Upstream) dialAs(ctx context.Context, transport config.Transport, era s
 	}
 	l := &remoteLink{courier: c, legacy: transport == config.SSE, limit: u.pool.options.MessageBytes, underway: semaphore.NewWeighted(everyRequest)}
 	l.life, l.end = context.WithCancel(context.Background())
-	return u.handshake(ctx, l, era)
+	s, failure := u.handshake(ctx, l, era)
+	if first := l.undiscovered.Load(); failure != nil && failure.Fault != NeedsLogin && first != nil && !first.Sent {
+		// The SDK went on to initialize, which a server of the newer era refuses for a reason beside the point.
+		return nil, first
+	}
+	return s, failure
 }
 
 // A remoteLink leads to a server over HTTP. It is the SDK's RoundTripper too, and so sees each request and its answer.
@@ -59,7 +64,9 @@ type remoteLink struct {
 	underway   *semaphore.Weighted // one for each request whose status has yet to come
 	listening  sync.WaitGroup
 	loss       atomic.Pointer[Error]
-	closing    sync.Once
+	// undiscovered is why server/discover failed.
+	undiscovered atomic.Pointer[Error]
+	closing      sync.Once
 }
 
 const (

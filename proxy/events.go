@@ -144,7 +144,7 @@ func (l *remoteLink) resume(request *http.Request, e *exchange) *http.Response {
 	case response.StatusCode < http.StatusBadRequest:
 		return response
 	default:
-		failure = &Error{Err: statusError(response, readExcuse(response))}
+		failure = &Error{Err: l.courier.statusError(response, readExcuse(response))}
 	}
 	last := event{data: e.claimed().fail(cutOff(failure.Err))}
 	return streamResponse(request, io.NopCloser(bytes.NewReader(last.encode())))

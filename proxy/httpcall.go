@@ -6,9 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"
 )
@@ -70,20 +68,6 @@ func (c httpCall) fail(failure *Error) []byte {
 		c.exchange.fail(failure)
 	}
 	return c.response("error", fmt.Appendf(nil, `{"code":%d,"message":%s}`, jsonrpc.CodeInternalError, rawjson.Quote(failure.Error())))
-}
-
-// headerBindings cuts a page of tools down to what the SDK needs to copy arguments into headers.
-// It leaves out the page's time to live, so that the SDK never answers from its cache.
-func headerBindings(result []byte) []byte {
-	var tools []jsontext.Value
-	page := rawjson.View(result)
-	for _, tool := range page.Get("tools").Array() {
-		name, schema := tool.Get("name"), tool.Get("inputSchema")
-		if name.Type == gjson.String && schema.IsObject() && strings.Contains(schema.Raw, "x-mcp-header") {
-			tools = append(tools, fmt.Appendf(nil, `{"name":%s,"inputSchema":%s}`, name.Raw, schema.Raw))
-		}
-	}
-	return fmt.Appendf(nil, `{"tools":%s,"nextCursor":%s}`, rawjson.Array(tools), rawjson.Quote(page.Get("nextCursor").String()))
 }
 
 // claim reports whether a call is the exchange's own. The SDK may make others under the same context.

@@ -47,6 +47,9 @@ func (l *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	if failure != nil {
 		failure.Sent = failure.Sent || d.sentBefore
+		if call.method == "server/discover" {
+			l.undiscovered.Store(failure)
+		}
 		return nil, failure
 	}
 	return response, nil
@@ -102,14 +105,14 @@ func (l *remoteLink) judge(d delivery, response *http.Response) *Error {
 		return l.checkRedirect(response)
 	case inSession && unknownSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
 		d.setSent(false)
-		return l.lose(&Error{Err: fmt.Errorf("it no longer knows the session: %w", statusError(response, excuse))})
+		return l.lose(&Error{Err: fmt.Errorf("it no longer knows the session: %w", l.courier.statusError(response, excuse))})
 	case status >= http.StatusInternalServerError:
-		return &Error{Sent: true, Err: statusError(response, excuse), isolated: true}
+		return &Error{Sent: true, Err: l.courier.statusError(response, excuse), isolated: true}
 	case refusal && !l.legacy && excuse.Get("id").Type == gjson.Number:
 		response.Body = io.NopCloser(strings.NewReader(excuse.Raw))
 		return nil
 	}
-	return &Error{Fault: Refused, Sent: true, Err: statusError(response, excuse)}
+	return &Error{Fault: Refused, Sent: true, Err: l.courier.statusError(response, excuse)}
 }
 
 func (l *remoteLink) checkRedirect(response *http.Response) *Error {
@@ -129,13 +132,13 @@ func readExcuse(response *http.Response) gjson.Result {
 }
 
 // statusError quotes only a message in JSON: an error page is long, and may repeat the URL.
-func statusError(response *http.Response, excuse gjson.Result) error {
+func (c *courier) statusError(response *http.Response, excuse gjson.Result) error {
 	status := strings.TrimSpace(fmt.Sprintf("it answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
 	message := cmp.Or(excuse.Get("error.message").Str, excuse.Get("error_description").Str, excuse.Get("message").Str, excuse.Get("error").Str)
 	if message == "" || !excuse.IsObject() {
 		return errors.New(status)
 	}
-	if address := response.Request.URL; len(address.RequestURI()) > 1 {
+	if address := c.endpoint; len(address.RequestURI()) > 1 {
 		message = strings.ReplaceAll(message, address.RequestURI(), "/…")
 	}
 	return fmt.Errorf("%s (%.300s)", status, message)

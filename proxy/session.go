@@ -121,10 +121,7 @@ func (s *session) catalog(ctx context.Context) (*catalog.Catalog, *Error) {
 	if tools != nil {
 		return tools, nil
 	}
-	entries, failure := s.pages(ctx, "tools", func(ctx context.Context, cursor string) error {
-		_, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-		return err
-	})
+	entries, failure := s.listTools(ctx)
 	if failure != nil {
 		return nil, failure
 	}

@@ -151,7 +151,7 @@ func (u *Upstream) attempt(ctx context.Context, s *session, work func(context.Co
 		if s.end(); !s.mourned.Swap(true) {
 			u.breaker.failed(failure)
 		}
-	case failure.Fault == Unavailable, failure.Fault == TimedOut, failure.Fault == Abandoned && time.Since(began) > hung:
+	case failure.Fault == Unavailable && !failure.Sent, failure.Fault == TimedOut, failure.Fault == Abandoned && time.Since(began) > hung:
 		if u.breaker.failed(failure); u.breaker.refusal() != nil && !failure.isolated {
 			s.end()
 		}

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 )
 
-const challengeHeader = "WWW-Authenticate"
+const (
+	challengeHeader = "WWW-Authenticate"
+	mostRedirects   = 5
+)
 
 // newClient returns a client for the occasional request to an authorization server.
 func newClient() *http.Client {
@@ -17,13 +20,19 @@ func newClient() *http.Client {
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			// Only metadata is fetched with GET. Any other request holds a secret.
-			first := via[0]
-			if len(via) > 5 || first.Method != http.MethodGet && (next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme) {
-				return http.ErrUseLastResponse
+			if via[0].Method == http.MethodGet && len(via) <= mostRedirects {
+				return nil
 			}
-			return nil
+			return withinOrigin(next, via)
 		},
 	}
+}
+
+func withinOrigin(next *http.Request, via []*http.Request) error {
+	if first := via[0].URL; len(via) > mostRedirects || next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
+		return http.ErrUseLastResponse
+	}
+	return nil
 }
 
 // refreshRequest goes by way of clientcredentials, since oauth2.Config cannot send the resource that MCP requires.

@@ -33,8 +33,9 @@ type Account struct {
 }
 
 type record struct {
-	Client client `json:"client,omitzero"`
-	Grant  grant  `json:"grant,omitzero"`
+	Client       client       `json:"client,omitzero"`
+	Grant        grant        `json:"grant,omitzero"`
+	Registration registration `json:"registration,omitzero"`
 	// Challenge is the WWW-Authenticate of the last refusal, which tells the next login what to ask for.
 	Challenge []string `json:"challenge,omitempty"`
 }
@@ -124,8 +125,11 @@ func (a *Account) Renew(ctx context.Context, stale string) (token string, err er
 
 func (a *Account) refresh(ctx context.Context, r *record) error {
 	// A caller who gives up must not lose a token that the server has already rotated.
-	ctx = context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, newClient())
-	token, err := a.refreshRequest(r).Token(ctx)
+	const grace = 5 * time.Second
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
+	token, err := a.refreshRequest(r).Token(context.WithValue(patient, oauth2.HTTPClient, newClient()))
 	refusal, refused := errors.AsType[*oauth2.RetrieveError](err)
 	switch {
 	case err == nil:
@@ -136,6 +140,9 @@ func (a *Account) refresh(ctx context.Context, r *record) error {
 		return fmt.Errorf("its token could not be renewed: the authorization server answered HTTP %d", refusal.Response.StatusCode)
 	default:
 		r.Grant = grant{Scopes: r.Grant.Scopes}
+		if refusal.ErrorCode == "invalid_client" {
+			r.Registration = registration{}
+		}
 	}
 	return nil
 }
