@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"codemode/proxy/clock"
 	"codemode/proxy/oauth"
 	"codemode/store/config"
 )
@@ -90,9 +91,6 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 		return nil, failure
 	}
 	ctx, deadline := d.Context(), time.Now().Add(longestWait)
-	if callers, ok := ctx.Deadline(); ok && callers.Before(deadline) {
-		deadline = callers
-	}
 	token, err := c.token(ctx)
 	for attempt, renewed := 1, false; err == nil; attempt++ {
 		response, failure := c.attempt(d, token)
@@ -113,7 +111,7 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 		case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && d.safe && response.Header.Get("Retry-After") != "":
 			d.setSent(false)
 			refusal, wait := c.statusError(response, readExcuse(response)), retryAfter(response.Header, attempt)
-			if attempt >= mostAttempts || wait > time.Until(deadline) {
+			if attempt >= mostAttempts || wait > clock.Left(ctx, time.Until(deadline)) {
 				return nil, &Error{Fault: Refused, Err: fmt.Errorf("%w; try again in %s", refusal, wait.Round(time.Second))}
 			}
 			err = sleep(ctx, wait)

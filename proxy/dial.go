@@ -62,7 +62,7 @@ type remoteLink struct {
 	life       context.Context // every request ends with it
 	end        context.CancelFunc
 	underway   *semaphore.Weighted // one for each request whose status has yet to come
-	listening  sync.WaitGroup
+	listening  sync.RWMutex        // shared by the streams being followed, and taken for good by close
 	loss       atomic.Pointer[Error]
 	// undiscovered is why server/discover failed.
 	undiscovered atomic.Pointer[Error]
@@ -125,7 +125,7 @@ func (l *remoteLink) close() {
 			_ = l.connection.Close()
 		}
 		l.end()
-		l.listening.Wait()
+		l.listening.Lock()
 		l.courier.transport.CloseIdleConnections()
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,6 +24,7 @@ import (
 type remoteMock struct {
 	*httptest.Server
 	restart    func()
+	server     *mcp.Server
 	handler    atomic.Pointer[http.Handler]
 	intercepts sync.Map // tool name to func(http.ResponseWriter, id string)
 	writes     atomic.Int32
@@ -34,6 +36,7 @@ func newRemoteMock(t *testing.T, kind string) *remoteMock {
 	m := &remoteMock{}
 	m.restart = func() {
 		server := mcp.NewServer(&mcp.Implementation{Name: "remote"}, nil)
+		m.server = server
 		schema := jsontext.Value(`{"type":"object","properties":{"message":{"type":"string","x-mcp-header":"Message"}}}`)
 		server.AddTool(&mcp.Tool{Name: "echo", InputSchema: schema}, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			m.writes.Add(1)
@@ -289,4 +292,37 @@ func TestRefusedDiscoveryAsksForALogin(t *testing.T) {
 	})
 	_, err := call(t.Context(), dialled(t, server.URL), "echo", `{}`)
 	wantFault(t, err, NeedsLogin, false, "codemode login hub")
+}
+
+func TestRetryAfterPastTheLimitFailsAtOnce(t *testing.T) {
+	m := newRemoteMock(t, "sessions")
+	m.intercepts.Store("odd", respond(429, "Retry-After", "30", ""))
+	u := dialled(t, m.URL)
+	u.Config.Timeout = 5000
+	_, err := call(t.Context(), u, "odd", `{}`)
+	wantFault(t, err, Refused, false, "try again in 30s")
+}
+
+func TestToolChangesArriveAfterTheirStreamDrops(t *testing.T) {
+	for _, kind := range []string{"sessions", "stateless"} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			m := newRemoteMock(t, kind)
+			var dropped atomic.Bool
+			u := dialled(t, serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+				if listens := r.Method == http.MethodGet || r.Header.Get("Mcp-Method") == "subscriptions/listen"; listens && !dropped.Swap(true) {
+					w.Header().Set("Content-Type", eventStream)
+					return
+				}
+				m.Config.Handler.ServeHTTP(w, r)
+			}).URL)
+			for patience := time.Now().Add(10 * time.Second); time.Now().Before(patience); time.Sleep(50 * time.Millisecond) {
+				if tools, err := u.Catalog(t.Context(), Live); err == nil && len(tools.Tools) == 2 {
+					return
+				}
+				m.server.AddTool(&mcp.Tool{Name: "added", InputSchema: jsontext.Value(`{"type":"object"}`)}, nil)
+			}
+			t.Fatal("the new tool was never seen")
+		})
+	}
 }

@@ -15,7 +15,13 @@ func (l *remoteLink) listen(request *http.Request) *http.Response {
 	reader, writer := io.Pipe()
 	tried := make(chan struct{}, 1)
 	context.AfterFunc(l.life, func() { _ = writer.Close() })
-	l.listening.Go(func() { l.follow(request.Clone(l.life), writer, tried) })
+	own := request.Clone(l.life)
+	if l.listening.TryRLock() {
+		go func() {
+			defer l.listening.RUnlock()
+			l.follow(own, writer, tried)
+		}()
+	}
 	select {
 	case <-tried:
 	case <-time.After(farewell):

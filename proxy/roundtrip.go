@@ -36,6 +36,9 @@ func (l *remoteLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		return l.listen(request), nil
 	}
 	call := callIn(request)
+	if call.method == "subscriptions/listen" && !l.legacy {
+		return l.listen(request), nil
+	}
 	d := delivery{Request: request, safe: call.method != "tools/call"}
 	if e := exchangeOf(request.Context()); e != nil && call.id != "" && e.claim(call) {
 		_, d.sentBefore = e.outcome()

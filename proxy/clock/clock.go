@@ -30,6 +30,21 @@ func WithLimit(ctx context.Context, limit time.Duration, cause error) (context.C
 	}
 }
 
+// Left returns how long ctx has to live if nothing pauses it, or most if that is less.
+func Left(ctx context.Context, most time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		most = min(most, time.Until(deadline))
+	}
+	for c, _ := ctx.Value(key{}).(*clock); c != nil; c = c.outer {
+		c.mu.Lock()
+		if c.pauses == 0 {
+			most = min(most, time.Until(c.deadline))
+		}
+		c.mu.Unlock()
+	}
+	return most
+}
+
 // Pause stops every limit on ctx until resume is called. Pauses may overlap.
 func Pause(ctx context.Context) (resume func()) {
 	innermost, _ := ctx.Value(key{}).(*clock)

@@ -27,6 +27,7 @@ func (a *Account) Login(ctx context.Context, show func(address string)) error {
 	if err != nil {
 		return err
 	}
+	defer refusal.Body.Close()
 	back, err := listenForCallback(a.Server.OAuth.CallbackPort, before.Registration.Port)
 	if err != nil {
 		return err
