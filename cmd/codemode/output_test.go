@@ -26,7 +26,7 @@ func TestCheckComesBeforeAnyCall(t *testing.T) {
 func TestFailureReport(t *testing.T) {
 	c := newFixture(t, nil).serve()
 	c.ts("console.log('step', 1);\nawait mock.post({key: 'k1'});\nconst r = await mock.anything({items: [{title: 'a'}]});\nreturn r.itmes.length").
-		fails("script_error").says(`at 4:\d+: return r.itmes`, `items\?`, "Logs:\nstep 1", `1\. mock.post\({"key":"k1"}\)`, `mock.anything: {items: {title: string}\[\]}`, `Run: \w+$`)
+		fails("script_error").says(`at 4:\d+: return r.itmes`, `items\?`, "Logs:\nstep 1", `1\. mock.post\({"key":"k1"}\)`, `mock.anything: {items: {title: string}\[\]}`, `resume: "\w+"`)
 	c.ts("const r = await mock.anything({title: 'a'}); return {t: r.titel}").ok().says("did you mean title")
 }
 

@@ -17,9 +17,22 @@ type Config struct {
 	Policy        Policy        `json:"policy"`
 	History       History       `json:"history"`
 	ExplainErrors ExplainErrors `json:"explainErrors"`
+	Install       Install       `json:"install"`
+	// Registries are URLs or files.
+	Registries []string `json:"registries"`
 
 	secrets secrets // those met while variables were expanded
 }
+
+// Install says whether a model may add servers.
+type Install string
+
+// The choices.
+const (
+	InstallAsk  Install = "ask"
+	InstallAuto Install = "auto"
+	InstallOff  Install = "off"
+)
 
 // History says how much of the past is kept.
 type History struct {
@@ -86,8 +99,10 @@ func Default() *Config {
 			Timeout: 120_000, MaxTimeout: 3_600_000, MemoryMB: 1024, OutputBytes: 24_000,
 			SourceBytes: 1 << 20, MessageBytes: 256 << 20, Calls: 10_000, Runs: 32,
 		},
-		History: History{Days: 7, MaxMB: 512},
-		Pool:    Pool{MaxServers: 20, Idle: 300_000, FailureThreshold: 5, Cooldown: 30_000},
+		Install:    InstallAsk,
+		Registries: []string{"https://registry.modelcontextprotocol.io"},
+		History:    History{Days: 7, MaxMB: 512},
+		Pool:       Pool{MaxServers: 20, Idle: 300_000, FailureThreshold: 5, Cooldown: 30_000},
 	}
 }
 
@@ -116,6 +131,8 @@ func (c *Config) validate() error {
 	switch {
 	case c.History.Days <= 0 || c.History.MaxMB <= 0:
 		return errors.New("history.days and history.maxMB must be above 0")
+	case c.Install != InstallAsk && c.Install != InstallAuto && c.Install != InstallOff:
+		return fmt.Errorf(`install is %q; it must be "ask", "auto" or "off"`, c.Install)
 	case c.ExplainErrors.Bedrock != nil && c.ExplainErrors.Bedrock.Model == "":
 		return errors.New("explainErrors.bedrock needs a model")
 	}

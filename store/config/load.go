@@ -71,7 +71,7 @@ func parseTree(data []byte) (hujson.Value, error) {
 
 // file is the top level of servers.json.
 type file struct {
-	*Config    `json:",inline"`
+	*Config    `json:",embed"`
 	MCPServers map[string]jsontext.Value `json:"mcpServers"`
 	// VSCodeServers is the same list under VS Code's key.
 	VSCodeServers map[string]jsontext.Value `json:"servers"`

@@ -20,7 +20,7 @@ type Rule struct {
 	Action     Action  `json:"action"`
 	WritesOnly bool    `json:"writesOnly"`
 	// Unknown holds any other keys, which are refused: an ignored condition would change what a rule allows.
-	Unknown jsontext.Value `json:",inline"`
+	Unknown jsontext.Value `json:",embed"`
 }
 
 // An Action is what a rule does with a call.

@@ -32,7 +32,7 @@ type Server struct {
 	Headers map[string]Text `json:"headers"`
 	OAuth   OAuth           `json:"oauth"`
 
-	Exposure  `json:",inline"`
+	Exposure  `json:",embed"`
 	Lifecycle string `json:"lifecycle"`
 	Disabled  bool   `json:"disabled"`
 	Timeout   Millis `json:"timeoutMs"`

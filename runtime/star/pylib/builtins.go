@@ -107,12 +107,31 @@ func builtinTable() table {
 			return iteratorOver(c.items(0))
 		},
 		"next(iterator, default?)": func(c *call) value {
+			refuseSecondNext(c)
 			for item := range each(c.arg[0]) {
 				return item
 			}
 			return fallback(c, 1)
 		},
 	}
+}
+
+// refuseSecondNext stops next from giving a list's first item twice, where Python's map or zip would have moved on.
+func refuseSecondNext(c *call) {
+	const key = "pylib.begun"
+	list, isList := c.arg[0].(*starlark.List)
+	if !isList {
+		return
+	}
+	begun, _ := c.th.Local(key).(map[*starlark.List]bool)
+	if begun == nil {
+		begun = map[*starlark.List]bool{}
+		c.th.SetLocal(key, begun)
+	}
+	if begun[list] {
+		panic(failf("next: this is a list, which does not move on; wrap it in iter(…) first"))
+	}
+	begun[list] = true
 }
 
 // fallback is the default in argument i, for a function that has found no item.

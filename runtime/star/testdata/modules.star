@@ -87,3 +87,7 @@ textwrap.wrap("a", max_lines=1) ### not supported
 list(itertools.count()) ### never ends
 ---
 collections.deque().pop() ### empty deque
+---
+m = map(str, [1, 2])
+next(m)
+next(m) ### wrap it in iter
