@@ -196,7 +196,7 @@ func (u *Upstream) rest() {
 	}
 	p.signalVacancy()
 	u.lastUsed = time.Now()
-	switch limit := p.options.Settings.Idle.Duration(); {
+	switch limit := p.settings.Idle.Duration(); {
 	case u.current.state() != Running:
 	case u.retired:
 		u.dismiss("its config changed")
@@ -211,7 +211,7 @@ func (u *Upstream) rest() {
 func (u *Upstream) stopIfIdle() {
 	u.pool.mu.Lock()
 	defer u.pool.mu.Unlock()
-	if u.evictable() && time.Since(u.lastUsed) >= u.pool.options.Settings.Idle.Duration() {
+	if u.evictable() && time.Since(u.lastUsed) >= u.pool.settings.Idle.Duration() {
 		u.dismiss("it had been idle (pool.idleMs)")
 	}
 }

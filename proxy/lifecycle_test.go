@@ -110,7 +110,7 @@ func TestReconfiguringKeepsWhatIsUnchanged(t *testing.T) {
 	before := open(t, dropped.Server("dropped"), same.Server("same"))
 	mustEcho(t, before[0])
 	mustEcho(t, before[1])
-	mustEcho(t, before[0].pool.Configure([]config.Server{same.Server("same")})[0])
+	mustEcho(t, before[0].pool.Configure(config.Default().Pool, []config.Server{same.Server("same")})[0])
 	proxytest.Eventually(t, "the dropped server stops", func() bool { return !running(dropped) })
 	if starts := len(same.Events("start")); starts != 1 {
 		t.Errorf("the unchanged server started %d times", starts)

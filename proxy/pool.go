@@ -14,7 +14,6 @@ import (
 
 // Options configure a [Pool].
 type Options struct {
-	Settings config.Pool
 	// MessageBytes bounds one message from a server.
 	MessageBytes int
 	// Cache may be nil.
@@ -39,6 +38,7 @@ type Pool struct {
 	running sync.WaitGroup
 
 	mu        sync.Mutex
+	settings  config.Pool
 	upstreams []*Upstream
 	vacated   chan struct{} // closed when a server may have become evictable; nil while nobody waits
 }
@@ -52,10 +52,11 @@ func New(options Options) *Pool {
 
 // Configure sets the servers, and returns those that are not disabled. It starts none.
 // One whose entry is unchanged keeps its session; any other stops once its calls are done.
-func (p *Pool) Configure(servers []config.Server) []*Upstream {
+func (p *Pool) Configure(settings config.Pool, servers []config.Server) []*Upstream {
 	p.mu.Lock()
 	old := slices.Clone(p.upstreams)
-	p.upstreams = nil
+	p.settings, p.upstreams = settings, nil
+	p.signalVacancy()
 	for _, server := range servers {
 		if server.Disabled {
 			continue
@@ -66,9 +67,12 @@ func (p *Pool) Configure(servers []config.Server) []*Upstream {
 			continue
 		}
 		p.upstreams = append(p.upstreams, &Upstream{
-			Config: server, pool: p, breaker: newBreaker(p.options.Settings),
+			Config: server, pool: p, breaker: new(breaker),
 			memory: memory{cache: p.options.Cache, server: server.Name, fingerprint: server.Fingerprint},
 		})
+	}
+	for _, u := range p.upstreams {
+		u.breaker.configure(settings)
 	}
 	for _, u := range old {
 		u.retired = true
@@ -94,8 +98,8 @@ func (p *Pool) makeRoom() bool {
 			idle = append(idle, u)
 		}
 	}
-	if up < p.options.Settings.MaxServers || len(idle) == 0 {
-		return up < p.options.Settings.MaxServers
+	if up < p.settings.MaxServers || len(idle) == 0 {
+		return up < p.settings.MaxServers
 	}
 	slices.MinFunc(idle, func(a, b *Upstream) int {
 		switch aCalled, bCalled := a.current.session.called.Load(), b.current.session.called.Load(); {

@@ -29,9 +29,9 @@ func open(t testing.TB, servers ...config.Server) []*Upstream {
 }
 
 func openWith(t testing.TB, settings config.Pool, servers ...config.Server) []*Upstream {
-	pool := New(Options{Settings: settings, MessageBytes: testMessageBytes})
+	pool := New(Options{MessageBytes: testMessageBytes})
 	t.Cleanup(pool.Close)
-	return pool.Configure(servers)
+	return pool.Configure(settings, servers)
 }
 
 var deaf = &Listener{Note: func(string) {}}

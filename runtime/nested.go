@@ -9,6 +9,7 @@ import (
 
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
+	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/store"
 	"codemode/typesgen/rawjson"
@@ -48,7 +49,7 @@ func placeOf(tool *store.Tool, args jsontext.Value, depth int) place {
 }
 
 func savedScript(tool *store.Tool, args jsontext.Value) Script {
-	return Script{Language: script.Language(tool.Language), Source: tool.Code, Params: args}
+	return Script{Language: script.Language(tool.Language), Source: tool.Code, Params: schema.WithDefaults(tool.InputSchema, args)}
 }
 
 // savedRunner runs the saved tools that a script calls, at the given depth.

@@ -96,6 +96,9 @@ func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
 		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.client(),
 		ScriptID: sync.OnceValue(func() string { return digest(j.kind, j.title, j.source, string(rawjson.Compact(j.params))) }),
 	})
+	if r.Spec.Notice != "" {
+		r.gate.Warn(r.Spec.Notice)
+	}
 	return leave, nil
 }
 

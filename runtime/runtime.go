@@ -11,6 +11,7 @@ import (
 
 	"codemode/proxy"
 	"codemode/runtime/gate"
+	"codemode/runtime/install"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/runtime/spec"
@@ -20,6 +21,7 @@ import (
 
 // A Runtime runs scripts and calls for one user, under one config. It is safe for concurrent use.
 type Runtime struct {
+	*config.Config
 	User      store.Editor
 	Account   store.Account
 	Executor  script.Executor
@@ -27,8 +29,7 @@ type Runtime struct {
 	Spec      *spec.Spec
 	Saved     *store.Tools
 	Mask      *render.Mask
-	Limits    config.Limits
-	Policy    config.Policy
+	Installer *install.Installer
 
 	// Admit waits until a run may start, and returns what to call when it ends.
 	Admit func(context.Context) (leave func(), err error)

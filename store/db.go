@@ -73,6 +73,9 @@ func (db *DB) Close() error {
 	return db.pool.Close()
 }
 
+// String names the database, without any password.
+func (db *DB) String() string { return db.engine.String() }
+
 // explain names the database in its error.
 func (db *DB) explain(err error) error {
 	if err == nil || errors.Is(err, sql.ErrNoRows) {

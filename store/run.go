@@ -48,8 +48,11 @@ type Micros int64
 // MicrosOf converts a duration.
 func MicrosOf(d time.Duration) Micros { return Micros(d.Microseconds()) }
 
+// Duration converts m.
+func (m Micros) Duration() time.Duration { return time.Duration(m) * time.Microsecond }
+
 func (m Micros) String() string {
-	d := time.Duration(m) * time.Microsecond
+	d := m.Duration()
 	if d >= time.Second {
 		return d.Round(10 * time.Millisecond).String()
 	}

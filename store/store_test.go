@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/store/storetest"
 )
 
 // onEachEngine runs a test with a way to open one new database any number of times, as processes would.
@@ -20,6 +22,10 @@ func onEachEngine(t *testing.T, test func(t *testing.T, open func() *DB)) {
 	t.Run("sqlite", func(t *testing.T) {
 		home := Home(filepath.Join(t.TempDir(), "odd #name %20"))
 		test(t, func() *DB { return closing(t, home.Database()) })
+	})
+	t.Run("postgres", func(t *testing.T) {
+		address := storetest.Postgres(t).String()
+		test(t, func() *DB { return closing(t, Postgres(address)) })
 	})
 }
 

@@ -57,7 +57,7 @@ func (t *Tools) read(name string) (*Tool, error) {
 		return nil, err
 	}
 	file, known := t.parsed[name]
-	if !known || !os.SameFile(file.info, info) || !file.info.ModTime().Equal(info.ModTime()) || file.info.Size() != info.Size() {
+	if !known || !Unchanged(file.info, info) {
 		file.info = info
 		file.tool, file.err = readTool(t.path(name), name)
 		t.parsed[name] = file

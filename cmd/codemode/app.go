@@ -3,81 +3,98 @@ package main
 import (
 	"context"
 	"log/slog"
-	"os"
-	"slices"
+	"sync"
 
+	"codemode/cmd/codemode/internal/server"
+	"codemode/cmd/codemode/internal/telemetry"
 	"codemode/proxy"
 	"codemode/runtime"
-	"codemode/runtime/explain"
-	"codemode/runtime/gate"
-	"codemode/runtime/observe"
 	"codemode/runtime/render"
-	"codemode/runtime/spec"
-	"codemode/runtime/worker"
 	"codemode/store"
+	"codemode/store/config"
 )
 
-// An app is the parts of codemode, wired together. Making one starts nothing.
+// An app is the parts of codemode that all of its users share, wired together. Making one starts nothing.
 type app struct {
+	// runtime is the local user's, under the config that the app began with: all that a one-shot command needs.
 	runtime *runtime.Runtime
-	// onToolsChanged may be set before the app is used.
-	onToolsChanged func()
 
+	cli       *cli
+	site      site
+	purpose   purpose
+	mask      *render.Mask
 	db        *store.DB
+	saved     *store.Tools
 	upstreams *proxy.Pool
-	workers   *worker.Pool
+	drain     *server.Drain
+	traces    *telemetry.Traces
+	// onFinished may be added to before the app is used.
+	onFinished []func(context.Context, *store.Run)
+
+	mu      sync.Mutex
+	edition *edition
+	seats   map[string]*seat
 }
 
-// A lifetime says how many runs an app should expect.
-type lifetime bool
+// A purpose says what an app is for.
+type purpose struct {
+	// serves means many runs, under a config that may be edited meanwhile.
+	serves bool
+	// shared means that there may be several users.
+	shared bool
+	// groups, unless nil, bounds the servers.
+	groups []string
+	// samples stands the sample servers in for the configured ones.
+	samples bool
+}
 
-const (
-	oneShot   lifetime = false
-	longLived lifetime = true
-)
+var localUser = config.User{Admin: true}
 
-func (c *cli) newApp(site site, life lifetime, groups []string) *app {
-	cfg, mask := site.config, new(render.Mask)
-	mask.Add(cfg.Secrets(os.Environ())...)
-	slog.SetDefault(slog.New(slog.NewTextHandler(mask.Writer(c.stderr), &slog.HandlerOptions{Level: c.logLevel(life)})))
-
-	a := &app{db: site.home.Database(), onToolsChanged: func() {}}
+func (c *cli) newApp(site site, purpose purpose) *app {
+	cfg := site.config
+	a := &app{cli: c, site: site, purpose: purpose, mask: new(render.Mask), db: site.database(), seats: map[string]*seat{}, drain: server.NewDrain()}
+	slog.SetDefault(slog.New(slog.NewTextHandler(a.mask.Writer(c.stderr), &slog.HandlerOptions{Level: c.logLevel(purpose)})))
+	var err error
+	if a.traces, err = telemetry.NewTraces(context.Background(), buildVersion()); err != nil {
+		slog.Warn("no traces will be sent", "error", err)
+	} else if a.traces != nil {
+		a.onFinished = append(a.onFinished, a.traces.Add)
+	}
+	a.saved = site.home.Tools(a.db)
 	a.upstreams = proxy.New(proxy.Options{
-		Settings: cfg.Pool, MessageBytes: cfg.Limits.MessageBytes, Cache: a.db, Version: buildVersion(),
-		Tokens: site.home.Tokens(), OnSecrets: mask.Add,
-		Environ: []string{c.lineage(site)}, OnToolsChanged: func() { a.onToolsChanged() },
+		MessageBytes: cfg.Limits.MessageBytes, Cache: a.db, Version: buildVersion(), Environ: []string{c.lineage(site)},
+		Tokens: site.home.Tokens(), OnSecrets: a.mask.Add, OnToolsChanged: a.relist,
 	})
-	a.workers = worker.NewPool(worker.Options{
-		Command: workerCommand, MemoryMB: cfg.Limits.MemoryMB, MessageBytes: cfg.Limits.MessageBytes, Spare: life == longLived,
-	})
-	saved := site.home.Tools(a.db)
-	reachable := slices.DeleteFunc(slices.Clone(a.upstreams.Configure(cfg.Servers)), func(u *proxy.Upstream) bool { return !u.Config.InAny(groups) })
-	directory := gate.NewDirectory(reachable, saved)
-	a.runtime = &runtime.Runtime{
-		Executor: a.workers, Directory: directory, Saved: saved, Account: a.db.Account(""), Limits: cfg.Limits, Mask: mask,
-		User: store.Editor{Admin: true}, Policy: cfg.Policy, Admit: runtime.NewQueue(cfg.Limits.Runs, false).For(""),
-		OnFinished: func(context.Context, *store.Run) { a.db.Tend(cfg.History) },
-	}
-	if bedrock := cfg.ExplainErrors.Bedrock; bedrock != nil {
-		a.runtime.Explain = explain.Bedrock(*bedrock)
-	}
-	a.runtime.Spec = &spec.Spec{
-		Directory: directory, Observer: observe.New(a.runtime.Account), Finder: &spec.Finder{ModelDir: site.modelDir()}, Budget: cfg.Limits.OutputBytes,
-	}
+	a.edition = a.adopt(cfg, site.stamp)
+	a.runtime = a.seatOf(localUser).runtime()
 	return a
 }
 
 // logLevel keeps a one-shot command's stderr for its own messages.
-func (c *cli) logLevel(life lifetime) (level slog.Level) {
-	if level.UnmarshalText([]byte(c.getenv("CODEMODE_LOG"))) != nil && life == oneShot {
+func (c *cli) logLevel(purpose purpose) (level slog.Level) {
+	if level.UnmarshalText([]byte(c.getenv("CODEMODE_LOG"))) != nil && !purpose.serves {
 		return slog.LevelError
 	}
 	return level
 }
 
+// relist brings every user's tools/list up to date.
+func (a *app) relist() {
+	for _, s := range a.allSeats() {
+		if face := s.face.Load(); face != nil {
+			face.Relist()
+		}
+	}
+}
+
 func (a *app) close() {
-	a.runtime.Spec.Observer.Flush()
-	a.workers.Close()
+	a.drain.Close(0)
+	if a.traces != nil {
+		_ = a.traces.Close()
+	}
+	for _, s := range a.allSeats() {
+		s.close()
+	}
 	a.upstreams.Close()
 	_ = a.db.Close()
 }
@@ -88,8 +105,8 @@ func (c *cli) withApp(body func(*app) error) error {
 	if err != nil {
 		return err
 	}
-	a := c.newApp(site, oneShot, nil)
+	a := c.newApp(site, purpose{})
 	defer a.close()
-	c.stdout, c.stderr = a.runtime.Mask.Writer(c.stdout), a.runtime.Mask.Writer(c.stderr)
+	c.stdout, c.stderr = a.mask.Writer(c.stdout), a.mask.Writer(c.stderr)
 	return body(a)
 }

@@ -35,9 +35,7 @@ func (c *cli) demoCommand() *cobra.Command {
 				return err
 			}
 			defer os.RemoveAll(home)
-			cfg := config.Default()
-			cfg.Servers = sampleServers()
-			a := c.newApp(site{home: store.Home(home), config: cfg}, oneShot, nil)
+			a := c.newApp(site{home: store.Home(home), config: config.Default()}, purpose{samples: true})
 			defer a.close()
 			return c.demonstrate(ctx, a)
 		}),

@@ -20,9 +20,10 @@ const loginTimeout = 10 * time.Minute
 
 func (c *cli) loginCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "login SERVER",
-		Short: "Log in to a remote server with OAuth",
-		Args:  cobra.ExactArgs(1),
+		Use:     "login SERVER",
+		Example: "  codemode login github",
+		Short:   "Log in to a remote server with OAuth",
+		Args:    cobra.ExactArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
 			return c.withAccount(args[0], func(account *oauth.Account) error { return c.login(ctx, account) })
 		}),
@@ -51,9 +52,10 @@ func (c *cli) login(ctx context.Context, account *oauth.Account) error {
 
 func (c *cli) logoutCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "logout SERVER",
-		Short: "Forget a remote server's tokens",
-		Args:  cobra.ExactArgs(1),
+		Use:     "logout SERVER",
+		Example: "  codemode logout github",
+		Short:   "Forget a remote server's tokens",
+		Args:    cobra.ExactArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
 			return c.withAccount(args[0], func(account *oauth.Account) error {
 				switch was, err := account.Logout(ctx); {

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *cli) modelCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "model", Short: "Manage the model that search uses"}
+	cmd := &cobra.Command{Use: "model", Example: "  codemode model pull", Short: "Manage the model that search uses"}
 	cmd.AddCommand(c.pullCommand(search.Pinned))
 	return cmd
 }
@@ -22,9 +22,10 @@ func (c *cli) modelCommand() *cobra.Command {
 func (c *cli) pullCommand(source search.Source) *cobra.Command {
 	const patience = 15 * time.Minute
 	cmd := &cobra.Command{
-		Use:   "pull",
-		Short: "Download the model that lets search match by meaning",
-		Args:  cobra.NoArgs,
+		Use:     "pull",
+		Example: "  codemode model pull",
+		Short:   "Download the model that lets search match by meaning",
+		Args:    cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
 			dir, err := c.modelDir()
 			if err != nil {

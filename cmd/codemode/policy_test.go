@@ -32,7 +32,7 @@ func TestDenyHoldsForEverySpellingAndPath(t *testing.T) {
 
 func TestFaultyPolicy(t *testing.T) {
 	_, stderr := newFixture(t, object{"policy": []object{{"match": "*", "action": "allow", "user": "x"}}}).command(1, "serve")
-	wantMatch(t, stderr, `policy\[0\].*"user"`)
+	wantMatch(t, stderr, `line 1: unknown key "user"`)
 	_, stderr = newFixture(t, policy("mock.psot", "deny")).command(0, "list")
 	wantMatch(t, stderr, `"mock.psot" matches no tool`)
 }

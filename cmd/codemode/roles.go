@@ -25,7 +25,7 @@ const (
 	sampleRole = "__sample" // then the name of a sample server
 )
 
-func roleOf(args []string) (role func() error, found bool) {
+func roleOf(args []string) (body func() error, found bool) {
 	if len(args) != 2 {
 		return nil, false
 	}
@@ -38,8 +38,8 @@ func roleOf(args []string) (role func() error, found bool) {
 	return nil, false
 }
 
-func play(role func() error) (exitCode int) {
-	if err := role(); err != nil {
+func play(body func() error) (exitCode int) {
+	if err := body(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
@@ -58,8 +58,8 @@ func self() string {
 	return path
 }
 
-func roleCommand(role, argument string) *exec.Cmd {
-	cmd := exec.Command(self(), role, argument)
+func roleCommand(name, argument string) *exec.Cmd {
+	cmd := exec.Command(self(), name, argument)
 	cmd.Args[0] = "codemode"
 	return cmd
 }

@@ -11,12 +11,11 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"codemode/runtime"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
+	"codemode/store/config"
 	"codemode/typesgen/rawjson"
 )
 
@@ -94,17 +93,15 @@ func parseObject(what, text string) (jsontext.Value, error) {
 
 // readText reads a file, or stdin for "-".
 func (c *cli) readText(name string) (string, error) {
-	in := c.stdin
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		in = file
+	read := func() ([]byte, error) { return os.ReadFile(name) }
+	if name == "-" {
+		read = func() ([]byte, error) { return io.ReadAll(c.stdin) }
 	}
-	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	return string(text), err
+	data, err := read()
+	if err == nil {
+		data, err = config.Decode(data)
+	}
+	return string(data), err
 }
 
 func addRunFlags(cmd *cobra.Command, options *runtime.Options) {

@@ -58,3 +58,10 @@ func TestToolFilesByHand(t *testing.T) {
 		}
 	}
 }
+
+func TestSavedToolGetsItsDefaults(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	c.call("save_tool", object{"name": "paged", "description": "", "code": "params", "inputSchema": `{"properties": {
+		"n": {"default": 2}, "given": {"default": 1}, "page": {"default": {}, "properties": {"size": {"default": 10}}}}}`}).ok()
+	c.ts("saved.paged({given: 0})").is(`{"given":0,"n":2,"page":{"size":10}}`)
+}

@@ -2,42 +2,55 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
-	"codemode/cmd/codemode/internal/server"
-	"codemode/runtime"
+	"codemode/cmd/codemode/internal/httpd"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
-	var samples bool
-	var groups []string
+	var address string
+	var noAuth bool
+	p := purpose{serves: true}
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Short:   "Serve an MCP client on stdin and stdout",
-		Example: "  codemode serve\n  codemode serve --demo",
+		Short:   "Serve an MCP client on stdin and stdout, or a team over HTTP",
+		Example: "  codemode serve\n  codemode serve --demo\n  codemode serve --http 127.0.0.1:8080",
 		Args:    cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
-			site, err := c.load()
-			if err != nil {
-				return err
+			if noAuth && !httpd.IsLoopback(address) {
+				return usageError{errors.New("--no-auth needs --http with a loopback address, such as 127.0.0.1:8080")}
 			}
-			if samples {
-				site.config.Servers = sampleServers()
-			} else if err := c.checkLineage(site); err != nil {
-				return err
-			}
-			a := c.newApp(site, longLived, groups)
-			defer a.close()
-			face := server.New(func() *runtime.Runtime { return a.runtime }, buildVersion())
-			a.onToolsChanged = face.Relist
-			ctx, stop := context.WithCancel(ctx)
-			defer stop()
-			go a.watch(ctx)
-			return face.ServeStdio(ctx, c.stdin, c.stdout)
+			p.shared = address != "" && !noAuth
+			return c.withServer(ctx, p, func(ctx context.Context, a *app) error {
+				if address != "" {
+					return a.serveHTTP(ctx, address, noAuth)
+				}
+				return a.seatOf(localUser).server().ServeStdio(ctx, c.stdin, c.stdout)
+			})
 		}),
 	}
-	cmd.Flags().BoolVar(&samples, "demo", false, "offer the sample servers instead of the configured ones")
-	cmd.Flags().StringSliceVar(&groups, "groups", nil, "offer only the servers in these groups")
+	cmd.Flags().StringVar(&address, "http", "", "serve HTTP on this `ADDR`, at /mcp")
+	cmd.Flags().BoolVar(&noAuth, "no-auth", false, "ask for no token; only on a loopback address")
+	cmd.Flags().StringSliceVar(&p.groups, "groups", nil, "offer only the servers in these groups")
+	cmd.Flags().BoolVar(&p.samples, "demo", false, "offer the sample servers instead of the configured ones")
 	return cmd
+}
+
+// withServer gives body an app that follows the files on disk.
+func (c *cli) withServer(ctx context.Context, p purpose, body func(context.Context, *app) error) error {
+	site, err := c.load()
+	if err == nil && !p.samples {
+		err = c.checkLineage(site)
+	}
+	if err != nil {
+		return err
+	}
+	a := c.newApp(site, p)
+	defer a.close()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go a.watch(ctx)
+	return body(ctx, a)
 }

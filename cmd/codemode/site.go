@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"codemode/cmd/codemode/internal/server"
 	"codemode/store"
 	"codemode/store/config"
 )
@@ -20,6 +21,8 @@ type site struct {
 	// named means that the config was asked for by name, and so must exist.
 	named  bool
 	config *config.Config
+	// stamp is the config file just before it was read.
+	stamp fs.FileInfo
 }
 
 func (s site) modelDir() string { return cmp.Or(s.config.Search.Model, s.home.ModelDir()) }
@@ -50,11 +53,29 @@ func (c *cli) load() (site, error) {
 	if err != nil {
 		return s, err
 	}
-	s.config, err = config.Load(s.configPath, c.lookupEnv)
-	if !s.named && errors.Is(err, fs.ErrNotExist) {
-		s.config, err = config.Default(), nil
-	}
+	s.stamp, _ = os.Stat(s.configPath)
+	s.config, err = c.readConfig(s)
 	return s, err
+}
+
+func (c *cli) readConfig(s site) (*config.Config, error) {
+	cfg, err := config.Load(s.configPath, c.lookupEnv)
+	if !s.named && errors.Is(err, fs.ErrNotExist) {
+		return config.Default(), nil
+	}
+	if err == nil {
+		if err = server.CheckBuiltins(cfg.Tools); err != nil {
+			err = fmt.Errorf("%s: %w", s.configPath, err)
+		}
+	}
+	return cfg, err
+}
+
+func (s site) database() *store.DB {
+	if s.config.Database != "" {
+		return store.Postgres(s.config.Database)
+	}
+	return s.home.Database()
 }
 
 func (c *cli) modelDir() (string, error) {

@@ -31,6 +31,32 @@ func inert(text string) string {
 	}, text)
 }
 
+// A colour is an ANSI code.
+type colour int
+
+const (
+	red    colour = 31
+	green  colour = 32
+	yellow colour = 33
+)
+
+// painter colours text if stdout is a terminal, and NO_COLOR does not forbid it.
+func (c *cli) painter() func(colour, string) string {
+	if !isTerminal(c.stdout) || c.getenv("NO_COLOR") != "" || c.getenv("TERM") == "dumb" {
+		return func(_ colour, text string) string { return text }
+	}
+	return func(colour colour, text string) string { return fmt.Sprintf("\x1b[%dm%s\x1b[0m", colour, text) }
+}
+
+// statusLine shows progress on a terminal, each text in place of the last. The empty text clears it.
+func (c *cli) statusLine() func(string) {
+	terminal := c.stderr
+	if !isTerminal(terminal) {
+		return func(string) {}
+	}
+	return func(text string) { fmt.Fprint(terminal, "\r\x1b[K"+inert(text)) }
+}
+
 // show prints value as JSON, or else for a person.
 func (c *cli) show(asJSON bool, value any, forPerson func()) error {
 	if asJSON {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"codemode/runtime"
 	"codemode/store"
 )
 
@@ -13,6 +14,7 @@ const watchEvery = 500 * time.Millisecond
 
 // watch follows what is changed on disk, until ctx ends.
 func (a *app) watch(ctx context.Context) {
+	var judged *runtime.Runtime
 	var versioned map[*store.Tool]bool
 	for ticks := time.Tick(watchEvery); ; {
 		select {
@@ -20,30 +22,27 @@ func (a *app) watch(ctx context.Context) {
 			return
 		case <-ticks:
 		}
-		if versioned == nil {
-			a.warnOfIdleRules(ctx)
+		if rt := a.seatOf(localUser).runtime(); rt != judged {
+			judged = rt
+			for _, warning := range rt.Directory.IdleRules(ctx, rt.Policy) {
+				slog.Warn(warning)
+			}
 		}
 		versioned = a.keepVersions(ctx, versioned)
-		a.onToolsChanged()
+		a.relist()
 	}
 }
 
 // keepVersions records each tool that has changed since it was last seen, so that an edit by hand can be rolled back to.
 func (a *app) keepVersions(ctx context.Context, before map[*store.Tool]bool) map[*store.Tool]bool {
-	tools, _ := a.runtime.Saved.List()
+	tools, _ := a.saved.List()
 	seen := make(map[*store.Tool]bool, len(tools))
 	for _, tool := range tools {
 		if seen[tool] = true; !before[tool] {
-			if _, err := a.runtime.Saved.Versions(ctx, tool.Name); err != nil && ctx.Err() == nil {
+			if _, err := a.saved.Versions(ctx, tool.Name); err != nil && ctx.Err() == nil {
 				slog.Warn("a version of a saved tool was not recorded", "tool", tool.Name, "error", err)
 			}
 		}
 	}
 	return seen
-}
-
-func (a *app) warnOfIdleRules(ctx context.Context) {
-	for _, warning := range a.runtime.Directory.IdleRules(ctx, a.runtime.Policy) {
-		slog.Warn(warning)
-	}
 }

@@ -13,7 +13,7 @@ import (
 // A Decision is what the gate did with a call.
 type Decision string
 
-// The decisions. Only the first two send the call.
+// The decisions.
 const (
 	Allowed   Decision = "allowed"
 	Approved  Decision = "approved"
@@ -27,6 +27,9 @@ const (
 	// Stopped means that the run ended first.
 	Stopped Decision = "stopped"
 )
+
+// Sends reports whether a call so decided goes to its server.
+func (d Decision) Sends() bool { return d == Allowed || d == Approved }
 
 // A Record is one tool call.
 type Record struct {

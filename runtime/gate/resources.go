@@ -93,6 +93,9 @@ func (c *Caller) diagnose(fault *proxy.Error) *script.Diagnostic {
 	case proxy.Abandoned:
 		return script.Interrupted(c.ctx).At(script.Position{})
 	case proxy.Refused:
+		if !fault.Sent {
+			return script.Errorf(script.UpstreamUnavailable, "%v", fault)
+		}
 		return script.Errorf(script.ToolError, "%v", fault)
 	case proxy.TooLarge:
 		return script.Errorf(script.Limit, "%v", fault).WithHint("Ask for less at a time.")

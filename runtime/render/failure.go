@@ -64,7 +64,7 @@ func (r *Report) Failure(limit int) string {
 	if reads := len(r.decided(gate.Replayed, false)); reads > 0 {
 		tail.add(Count(reads, "read") + " gave the earlier run's results, not fresh ones.")
 	}
-	if r.Err.Code == script.ScriptError || r.Err.Code == script.InvalidArguments {
+	if r.Err.Code == script.ScriptError && !strings.HasPrefix(r.Err.Message, "ReferenceError") || r.Err.Code == script.InvalidArguments {
 		if r.Err.Hint == "" {
 			head.add(misspeltFields(r.Source, r.Samples))
 		}

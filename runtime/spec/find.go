@@ -121,7 +121,11 @@ func (s *Spec) Find(ctx context.Context, q Query) (string, error) {
 		}
 	}
 	if len(found.Hits) == 0 || found.Hits[0].Weak {
-		text.WriteString("// No tool matches well. Try other words, or get_spec.\n")
+		advice := "get_spec"
+		if s.OffersRegistry {
+			advice = "search_registry for a server to add"
+		}
+		text.WriteString("// No tool matches well. Try other words, or " + advice + ".\n")
 	}
 	if len(found.Gaps) > 0 {
 		const gapBytes = 90
@@ -136,6 +140,9 @@ func (s *Spec) states(ctx context.Context, only string) (string, error) {
 		return "", err
 	}
 	lines := render.NewLogs(s.Budget)
+	if s.Notice != "" {
+		lines.Add(s.Notice)
+	}
 	for _, entry := range Survey(ctx, servers) {
 		lines.Add(abridge(entry.Status(), problemBytes))
 	}

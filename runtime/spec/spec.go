@@ -28,6 +28,10 @@ type Spec struct {
 	Finder    *Finder
 	// Budget bounds one reply, in bytes.
 	Budget int
+	// Notice is something about the config that the model should know.
+	Notice string
+	// OffersRegistry means that search_registry is there to be pointed to.
+	OffersRegistry bool
 }
 
 // Ambient returns the complete .d.ts, and the servers that had to be left out of it.
@@ -47,6 +51,9 @@ func (s *Spec) Ambient(ctx context.Context) (declarations string, missing []Entr
 func (s *Spec) Overview(ctx context.Context) string {
 	var servers []typesgen.Server
 	head := guide + api
+	if s.Notice != "" {
+		head += comment(s.Notice, problemBytes)
+	}
 	if len(s.Directory.Servers()) == 1 {
 		head += "// No servers are configured yet. The user can import those of their MCP clients with: codemode init\n"
 	}

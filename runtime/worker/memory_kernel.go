@@ -4,6 +4,8 @@ package worker
 
 import "golang.org/x/sys/unix"
 
+const memoryLayer = "a kernel cap on memory"
+
 // idleData is the writable address space that the Go runtime holds before any script runs. Little of it is resident.
 const idleData = 80 << 20
 

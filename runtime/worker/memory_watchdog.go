@@ -8,6 +8,8 @@ import (
 	"time"
 )
 
+const memoryLayer = "a watchdog on memory"
+
 // enforce watches the process and ends it past the cap. It stands in where the kernel has no usable
 // limit, and under the race detector, whose shadow memory such a limit would count.
 func enforce(bytes uint64) error {

@@ -12,8 +12,11 @@ import (
 	"codemode/runtime/script"
 )
 
-// surplusLife is how long workers beyond the usual two stay after a burst of runs.
-const surplusLife = 10 * time.Second
+// Workers beyond the usual two go soon after a burst of runs, and those two when their user has long been away.
+const (
+	surplusLife = 10 * time.Second
+	idleLife    = 30 * time.Minute
+)
 
 // Options configure a [Pool].
 type Options struct {
@@ -30,17 +33,18 @@ type Options struct {
 type Pool struct {
 	options Options
 
-	mu      sync.Mutex
-	idle    []*process // the most recently used last
-	warming bool
-	closed  bool
-	trim    *time.Timer
+	mu           sync.Mutex
+	idle         []*process // the most recently used last
+	warming      bool
+	closed       bool
+	trim, expire *time.Timer
 }
 
 // NewPool returns a pool that starts no process until it is used.
 func NewPool(options Options) *Pool {
 	p := &Pool{options: options}
 	p.trim = time.AfterFunc(surplusLife, func() { p.keepOnly(2) })
+	p.expire = time.AfterFunc(idleLife, func() { p.keepOnly(0) })
 	return p
 }
 
@@ -112,7 +116,7 @@ func (p *Pool) put(worker *process) {
 		return
 	}
 	p.idle = append(p.idle, worker)
-	if len(p.idle) > 2 {
+	if p.expire.Reset(idleLife); len(p.idle) > 2 {
 		p.trim.Reset(surplusLife)
 	}
 }
@@ -132,6 +136,7 @@ func (p *Pool) Close() {
 	p.mu.Lock()
 	p.closed = true
 	p.trim.Stop()
+	p.expire.Stop()
 	p.mu.Unlock()
 	p.keepOnly(0)
 }

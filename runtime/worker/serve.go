@@ -25,7 +25,7 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 		return err
 	}
 	parent := &parent{link: newLink(os.Stdin, os.Stdout, math.MaxInt), waiting: map[uint64]func(script.Reply){}}
-	confine()
+	executors[selfReport] = append(layers{"a process of its own", "an empty environment", memoryLayer}, confine()...)
 
 	interrupt := context.CancelCauseFunc(func(error) {})
 	for {

@@ -4,7 +4,11 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Config is the whole file, with defaults filled in.
@@ -20,8 +24,18 @@ type Config struct {
 	Install       Install       `json:"install"`
 	// Registries are URLs or files.
 	Registries []string `json:"registries"`
+	// Tools, unless nil, names the built-in tools that are offered.
+	Tools []string `json:"tools"`
+	// Database is a PostgreSQL URL, or empty for SQLite.
+	Database string       `json:"database"`
+	HTTP     HTTPSettings `json:"http"`
 
 	secrets secrets // those met while variables were expanded
+}
+
+// Offers reports whether a built-in tool is in tools/list.
+func (c *Config) Offers(tool string) bool {
+	return c.Tools == nil || slices.Contains(c.Tools, tool)
 }
 
 // Install says whether a model may add servers.
@@ -106,7 +120,8 @@ func Default() *Config {
 	}
 }
 
-func (c *Config) validate() error {
+// validate returns what is wrong, and where.
+func (c *Config) validate() (jsontext.Pointer, error) {
 	for _, setting := range []struct {
 		key          string
 		value, least int64
@@ -125,16 +140,18 @@ func (c *Config) validate() error {
 		{"limits.runs", int64(c.Limits.Runs), 1},
 	} {
 		if setting.value < setting.least {
-			return fmt.Errorf("%s is %d; it must be at least %d", setting.key, setting.value, setting.least)
+			return jsontext.Pointer("/" + strings.ReplaceAll(setting.key, ".", "/")), fmt.Errorf("%s is %d; it must be at least %d", setting.key, setting.value, setting.least)
 		}
 	}
 	switch {
 	case c.History.Days <= 0 || c.History.MaxMB <= 0:
-		return errors.New("history.days and history.maxMB must be above 0")
+		return "/history", errors.New("history.days and history.maxMB must be above 0")
 	case c.Install != InstallAsk && c.Install != InstallAuto && c.Install != InstallOff:
-		return fmt.Errorf(`install is %q; it must be "ask", "auto" or "off"`, c.Install)
+		return "/install", fmt.Errorf(`install is %q; it must be "ask", "auto" or "off"`, c.Install)
+	case c.Database != "" && !strings.HasPrefix(c.Database, "postgres://") && !strings.HasPrefix(c.Database, "postgresql://"):
+		return "/database", errors.New("database must be a postgres:// URL")
 	case c.ExplainErrors.Bedrock != nil && c.ExplainErrors.Bedrock.Model == "":
-		return errors.New("explainErrors.bedrock needs a model")
+		return "/explainErrors", errors.New("explainErrors.bedrock needs a model")
 	}
-	return c.Policy.validate()
+	return "/policy", c.Policy.validate()
 }

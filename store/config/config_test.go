@@ -46,6 +46,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"limits": {"memoryMb": 1}}`:      `"memoryMb"; did you mean "memoryMB"`,
 		`{"mcpservers": {}}`:               `did you mean "mcpServers"`,
 		`{"limits": {"timeoutMs": "ten"}}`: `limits.timeoutMs must be a whole number`,
+		"{\n\"policies\": []}":             `line 2: unknown key "policies"; did you mean "policy"`,
+		`{"limits": {"timeout": 5}}`:       `the keys here are.*Did you mean timeoutMs`,
 		`{"limits": {"calls": 0}}`:         `limits.calls is 0`,
 	} {
 		if _, err := load(t, text); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
@@ -113,4 +115,15 @@ func FuzzPattern(f *testing.F) {
 			t.Errorf("%q on %q: got %t", pattern, name, Pattern(pattern).Match(name))
 		}
 	})
+}
+
+func TestPaths(t *testing.T) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		t.Skip("there is no home folder")
+	}
+	cfg, err := load(t, `{"mcpServers": {"a": {"command": "~/bin/x", "args": ["~", "~user", "a~/b"], "cwd": "sub"}}}`)
+	if s := cfg.Servers[0]; err != nil || fmt.Sprint(s.Command, s.Args) != home+"/bin/x["+home+" ~user a~/b]" || !filepath.IsAbs(s.Cwd) {
+		t.Errorf("got %+v, %v", s, err)
+	}
 }

@@ -1,11 +1,11 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,10 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 )
 
@@ -26,131 +23,138 @@ func Load(path string, lookup Lookup) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := Parse(data, lookup)
+	tree, err := parseTree(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return config, nil
-}
-
-// Decode turns a file's bytes into text. A byte order mark chooses the encoding, which is otherwise UTF-8.
-func Decode(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
-}
-
-// Standardize turns a file that people edit into standard JSON, with every line in its place.
-// Comments, trailing commas and a byte order mark are allowed, and a blank file is {}.
-func Standardize(data []byte) (jsontext.Value, error) {
-	tree, err := parseTree(data)
-	if err != nil {
+	tree.Standardize()
+	l := &loader{path: path, tree: tree, text: tree.Pack(), config: Default()}
+	l.lookup = l.config.secrets.recording(lookup)
+	if err := l.load(); err != nil {
 		return nil, err
 	}
-	tree.Standardize()
-	return tree.Pack(), nil
+	return l.config, nil
 }
 
-func parseTree(data []byte) (hujson.Value, error) {
-	text, err := Decode(data)
-	if err != nil {
-		return hujson.Value{}, err
-	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		text = []byte("{}")
-	}
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		// A last comment needs its newline.
-		text = append(text, '\n')
-	}
-	tree, err := hujson.Parse(text)
-	if err != nil {
-		return tree, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return tree, nil
+// A loader reads one file. Its tree and text keep every line where it was, for the sake of errors.
+type loader struct {
+	path   string
+	tree   hujson.Value
+	text   []byte
+	lookup Lookup
+	config *Config
 }
 
 // file is the top level of servers.json.
 type file struct {
-	*Config    `json:",embed"`
+	*Config
 	MCPServers map[string]jsontext.Value `json:"mcpServers"`
 	// VSCodeServers is the same list under VS Code's key.
 	VSCodeServers map[string]jsontext.Value `json:"servers"`
 }
 
-// Parse reads the bytes of a config file.
-func Parse(data []byte, lookup Lookup) (*Config, error) {
-	text, err := Standardize(data)
-	if err != nil {
-		return nil, err
-	}
-	f := file{Config: Default()}
-	if err := decode(text, &f); err != nil {
-		return nil, err
-	}
-	lookup = f.secrets.recording(lookup)
-	entries := map[string]jsontext.Value{}
-	maps.Copy(entries, f.VSCodeServers)
-	for name, entry := range f.MCPServers {
-		if entries[name] != nil {
-			return nil, fmt.Errorf(`the server %q is under both "mcpServers" and "servers"`, name)
-		}
-		entries[name] = entry
-	}
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		server := Server{Name: name}
-		server.Problem = server.read(entries[name], lookup)
-		f.Servers = append(f.Servers, server)
-	}
-	return f.Config, f.validate()
-}
-
-func (s *Server) read(entry jsontext.Value, lookup Lookup) error {
-	tree, err := hujson.Parse(entry)
-	if err != nil {
+func (l *loader) load() error {
+	c := l.config
+	f := file{Config: c}
+	if err := l.decode("", l.text, &f); err != nil {
 		return err
 	}
-	// An entry is decoded even with a variable missing, so that "disabled" still holds.
-	unset := expandStrings(&tree, lookup)
-	if err := decode(tree.Pack(), s); err != nil {
-		return errors.Join(unset, err)
+	for list, entries := range map[jsontext.Pointer]map[string]jsontext.Value{"/mcpServers": f.MCPServers, "/servers": f.VSCodeServers} {
+		for name := range entries {
+			if f.MCPServers[name] != nil && f.VSCodeServers[name] != nil {
+				return l.at(list.AppendToken(name), fmt.Errorf(`the server %q is under both "mcpServers" and "servers"`, name))
+			}
+			c.Servers = append(c.Servers, l.server(name, list.AppendToken(name)))
+		}
 	}
-	if unset != nil {
-		return unset
+	slices.SortFunc(c.Servers, func(a, b Server) int { return cmp.Compare(a.Name, b.Name) })
+
+	// Only a command that serves HTTP needs its variables to be set.
+	if c.HTTP.Problem = l.decodeExpanded("/http", &c.HTTP); c.HTTP.Problem == nil {
+		c.HTTP.Problem = l.at("/http", c.HTTP.validate())
 	}
-	return s.validate()
+	if err := errors.Join(l.decodeExpanded("/database", &c.Database), l.decodeExpanded("/search", &c.Search), l.decodeExpanded("/registries", &c.Registries)); err != nil {
+		return err
+	}
+	c.Search.Model = l.resolve(c.Search.Model)
+	for i, registry := range c.Registries {
+		if !strings.Contains(registry, "://") {
+			c.Registries[i] = l.resolve(registry)
+		}
+	}
+	return l.at(c.validate())
 }
 
-// decode fills a struct. Other clients' keys pass, but a near miss of one of ours does not.
-func decode(text jsontext.Value, into any) error {
-	if err := json.Unmarshal(text, into); err != nil {
-		return rawjson.Explain(err)
+func (l *loader) server(name string, at jsontext.Pointer) Server {
+	s := Server{Name: name}
+	if s.Problem = l.decodeExpanded(at, &s); s.Problem == nil {
+		s.Problem = l.at(at, s.validate())
 	}
-	return checkKeys(text, reflect.TypeOf(into))
+	s.Disabled = s.Disabled || s.Enabled != nil && !*s.Enabled
+	s.Command, s.Cwd = l.untilde(s.Command), l.resolve(s.Cwd)
+	for i, arg := range s.Args {
+		s.Args[i] = Text(l.untilde(string(arg)))
+	}
+	for key, value := range s.Env {
+		s.Env[key] = Text(l.untilde(string(value)))
+	}
+	return s
 }
 
-// checkKeys looks for misspelt keys in text, which decodes into t.
-func checkKeys(text jsontext.Value, t reflect.Type) error {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
+// untilde does what a shell does with a leading ~.
+func (l *loader) untilde(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+		if home, err := os.UserHomeDir(); err == nil {
+			return home + rest
+		}
 	}
-	var members map[string]jsontext.Value
-	if t.Kind() != reflect.Struct || json.Unmarshal(text, &members) != nil {
+	return path
+}
+
+// resolve takes a relative path from the config's folder, since a client starts codemode in any.
+func (l *loader) resolve(path string) string {
+	if path = l.untilde(path); path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(l.path), path)
+}
+
+// decodeExpanded decodes a part of the file, if it is there, with its variables expanded.
+// It does so even when one is not set, so that "disabled" still holds.
+func (l *loader) decodeExpanded(at jsontext.Pointer, into any) error {
+	found := l.tree.Find(string(at))
+	if found == nil {
 		return nil
 	}
-	fields := map[string]reflect.Type{}
-	for _, field := range reflect.VisibleFields(t) {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
-			fields[key] = field.Type
-		}
+	part := found.Clone()
+	unset := expandStrings(&part, l.lookup)
+	return cmp.Or(l.decode(at, part.Pack(), into), l.at(at, unset))
+}
+
+// decode fills into from text, which is the part of the file at a pointer.
+func (l *loader) decode(at jsontext.Pointer, text jsontext.Value, into any) error {
+	err := json.Unmarshal(text, into)
+	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
+		return l.at(at+mismatch.JSONPointer, rawjson.Explain(err))
 	}
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		if field, ours := fields[key]; ours {
-			if err := checkKeys(members[key], field); err != nil {
-				return err
-			}
-		} else if meant, near := ident.NearMiss(key, slices.Sorted(maps.Keys(fields))); near {
-			return fmt.Errorf("unknown key %q; did you mean %q?", key, meant)
-		}
+	if malformed, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return l.at(at+malformed.JSONPointer, fmt.Errorf("%w at %q", malformed.Err, malformed.JSONPointer.LastToken()))
 	}
-	return nil
+	if err != nil {
+		return l.at(at, err)
+	}
+	inner, err := checkKeys(text, reflect.TypeOf(into))
+	return l.at(at+inner, err)
+}
+
+// at puts the file's name and the line of a value before an error. It keeps nil.
+func (l *loader) at(pointer jsontext.Pointer, err error) error {
+	if err == nil {
+		return nil
+	}
+	value := l.tree.Find(string(pointer))
+	if value == nil || pointer == "" {
+		return fmt.Errorf("%s: %w", l.path, err)
+	}
+	return fmt.Errorf("%s: line %d: %w", l.path, 1+strings.Count(string(l.text[:value.StartOffset]), "\n"), err)
 }

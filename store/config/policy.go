@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"codemode/typesgen/ident"
-	"codemode/typesgen/rawjson"
 )
 
 // A Policy decides which calls are made. The first rule that matches wins, and with none a call is allowed.
@@ -19,8 +16,6 @@ type Rule struct {
 	Match      Pattern `json:"match"`
 	Action     Action  `json:"action"`
 	WritesOnly bool    `json:"writesOnly"`
-	// Unknown holds any other keys, which are refused: an ignored condition would change what a rule allows.
-	Unknown jsontext.Value `json:",embed"`
 }
 
 // An Action is what a rule does with a call.
@@ -73,9 +68,6 @@ func (p Policy) Asks() bool {
 
 func (p Policy) validate() error {
 	for i, rule := range p {
-		for key := range rawjson.View(rule.Unknown).Map() {
-			return fmt.Errorf("policy[%d] has the unknown key %q; a rule has match, action and writesOnly", i, key)
-		}
 		if rule.Match == "" {
 			return fmt.Errorf(`policy[%d] has no "match", such as "github.delete_*"`, i)
 		}

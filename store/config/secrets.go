@@ -97,6 +97,12 @@ func (c *Config) Secrets(environ []string) []string {
 	for _, server := range c.Servers {
 		found.addServer(&server)
 	}
+	for _, token := range c.HTTP.Tokens {
+		found.named("token", token.Token)
+	}
+	for _, address := range append([]string{c.Database}, c.Registries...) {
+		found.within(address)
+	}
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		if basicEnvironment.Match(strings.ToUpper(name)) || slices.ContainsFunc(c.Servers, func(s Server) bool { return Patterns(s.InheritEnv).Match(name) }) {

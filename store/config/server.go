@@ -32,10 +32,12 @@ type Server struct {
 	Headers map[string]Text `json:"headers"`
 	OAuth   OAuth           `json:"oauth"`
 
-	Exposure  `json:",embed"`
+	Exposure
 	Lifecycle string `json:"lifecycle"`
 	Disabled  bool   `json:"disabled"`
-	Timeout   Millis `json:"timeoutMs"`
+	// Enabled is how some clients say the opposite.
+	Enabled *bool  `json:"enabled"`
+	Timeout Millis `json:"timeoutMs"`
 	// ReadOnly names tools that are reads although they do not say so.
 	ReadOnly Patterns `json:"readOnly"`
 }

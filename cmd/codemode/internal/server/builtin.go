@@ -2,7 +2,13 @@ package server
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+
+	"codemode/typesgen/ident"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -17,7 +23,7 @@ type builtin struct {
 }
 
 func builtins() []builtin {
-	return []builtin{getSpec(), findTool(), runScript(), evalStarlark(), callTool(), saveTool(), listSavedTools(), showSavedTool(), deleteSavedTool()}
+	return []builtin{getSpec(), findTool(), runScript(), evalStarlark(), callTool(), saveTool(), listSavedTools(), showSavedTool(), deleteSavedTool(), searchRegistry(), installServer()}
 }
 
 func (s *Server) isBuiltin(name string) bool {
@@ -42,4 +48,28 @@ func (b builtin) definition() *mcp.Tool {
 		tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
 	}
 	return tool
+}
+
+// CheckBuiltins refuses a name that is no built-in tool's.
+func CheckBuiltins(names []string) error {
+	var all []string
+	for _, tool := range builtins() {
+		all = append(all, tool.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(all, name) {
+			return errors.New(strings.TrimSpace(fmt.Sprintf("tools names %q, which is no built-in tool. %s", name, ident.DidYouMean(name, all))))
+		}
+	}
+	return nil
+}
+
+// ListBytes is what a client reads of codemode at the start of a conversation: its built-in tools and its instructions.
+func ListBytes() int {
+	var tools []*mcp.Tool
+	for _, tool := range builtins() {
+		tools = append(tools, tool.definition())
+	}
+	text, _ := json.Marshal(tools)
+	return len(text) + len(instructions)
 }

@@ -10,8 +10,8 @@ import (
 	"codemode/runtime"
 )
 
-// statelessEra is the first protocol version in which a server cannot send a request of its own.
-const statelessEra = "2026-07-28"
+// StatelessEra is the first protocol version in which a server cannot send a request of its own.
+const StatelessEra = "2026-07-28"
 
 // A dialogue is the way back to the client during one tool call.
 type dialogue struct {
@@ -55,7 +55,7 @@ func (s *Server) converse(next mcp.MethodHandler) mcp.MethodHandler {
 			return next(context.WithValue(ctx, dialogueKey{}, d), method, request)
 		}
 		if capabilities := req.ClientCapabilities(); capabilities != nil && capabilities.Elicitation != nil {
-			if req.ProtocolVersion() >= statelessEra {
+			if req.ProtocolVersion() >= StatelessEra {
 				return s.parked.begin(ctx, req, d, work)
 			}
 			d.ask = askDirectly(ctx, req.Session)

@@ -17,6 +17,7 @@ import (
 	"codemode/runtime/gate"
 	"codemode/runtime/spec"
 	"codemode/store"
+	"codemode/store/config"
 	"codemode/typesgen/rawjson"
 )
 
@@ -45,6 +46,21 @@ func (s *Server) lists(name string) bool {
 	return s.listed[name] != nil || s.isBuiltin(name)
 }
 
+// offerBuiltins lists the built-in tools that a config allows.
+func (s *Server) offerBuiltins(cfg *config.Config) {
+	for _, tool := range s.builtins {
+		switch was := s.offered != nil && s.offered.Offers(tool.name); {
+		case was && !cfg.Offers(tool.name):
+			s.mcp.RemoveTools(tool.name)
+		case !was && cfg.Offers(tool.name):
+			s.mcp.AddTool(tool.definition(), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return tool.handle(s, ctx, req), nil
+			})
+		}
+	}
+	s.offered = cfg
+}
+
 func exposed(rt *runtime.Runtime) []*gate.Server {
 	return slices.DeleteFunc(slices.Clone(rt.Directory.Servers()), func(server *gate.Server) bool {
 		return server.Upstream == nil || !server.Upstream.Config.Listed()
@@ -57,6 +73,7 @@ func (s *Server) Relist() {
 	s.listing.Lock()
 	defer s.listing.Unlock()
 	ctx, rt := context.Background(), s.runtime()
+	s.offerBuiltins(rt.Config)
 	gone := s.listed
 	s.listed = map[string]*catalog.Tool{}
 	add := func(name string, server *gate.Server, tool *catalog.Tool) {

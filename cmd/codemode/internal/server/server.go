@@ -13,6 +13,7 @@ import (
 	"codemode/proxy/stdio"
 	"codemode/runtime"
 	"codemode/runtime/script"
+	"codemode/store/config"
 )
 
 const instructions = `codemode fronts other MCP servers. Learn their tools from get_spec or find_tool, then do the whole job in one run_script or eval_starlark: ` +
@@ -23,16 +24,18 @@ type Server struct {
 	mcp *mcp.Server
 	// runtime gives the one for the config as it is now.
 	runtime  func() *runtime.Runtime
+	drain    *Drain
 	builtins []builtin
 
 	parked  parking
 	listing sync.Mutex
+	offered *config.Config           // the config by which the built-in tools were chosen
 	listed  map[string]*catalog.Tool // what tools/list has besides the built-in tools
 }
 
 // New returns a server. It starts no process and waits for none.
-func New(rt func() *runtime.Runtime, version string) *Server {
-	s := &Server{runtime: rt, builtins: builtins()}
+func New(rt func() *runtime.Runtime, drain *Drain, version string) *Server {
+	s := &Server{runtime: rt, drain: drain, builtins: builtins()}
 	capabilities := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}}
 	if len(exposed(rt())) > 0 {
 		capabilities.Resources, capabilities.Prompts, capabilities.Completions = &mcp.ResourceCapabilities{}, &mcp.PromptCapabilities{}, &mcp.CompletionCapabilities{}
@@ -42,14 +45,13 @@ func New(rt func() *runtime.Runtime, version string) *Server {
 		Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})
-	s.mcp.AddReceivingMiddleware(s.converse, s.recoverPanics, s.followListing, s.forwardOffers)
-	for _, tool := range s.builtins {
-		s.mcp.AddTool(tool.definition(), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return tool.handle(s, ctx, req), nil
-		})
-	}
+	s.mcp.AddReceivingMiddleware(s.converse, s.followCalls, s.recoverPanics, s.followListing, s.forwardOffers)
+	s.offerBuiltins(rt().Config)
 	return s
 }
+
+// MCP returns the SDK's server, for a transport to serve.
+func (s *Server) MCP() *mcp.Server { return s.mcp }
 
 // ServeStdio serves one client until it closes in, or ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {

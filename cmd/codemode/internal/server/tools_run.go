@@ -34,7 +34,7 @@ Top-level await and return work; use Promise.all for concurrent calls. Any name:
 			{name: "script", Type: "string", required: true, aliases: []string{"code"}},
 			{name: "params", Type: "object", Description: "The script's `params`"},
 			{name: "timeout_ms", Type: "number"},
-			{name: "dry_run", Type: "boolean", Description: "Send reads, but only list the writes"},
+			{name: "dry_run", Type: "boolean", Description: "Send reads, but only list the writes, which give null"},
 			{name: "resume", Type: "string", Description: "A failed run's id: writes that it made are replayed, not sent again"},
 		},
 	}, func(s *Server, ctx context.Context, a scriptArgs) *mcp.CallToolResult {
@@ -49,7 +49,7 @@ func evalStarlark() builtin {
 issues = github.list_issues(owner="o", repo="r")
 result = [i.title for i in issues]
 Gives the top-level return, else result, else the last expression. Concurrent calls: parallel([lambda: …]). ` +
-			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. f-strings, x.key and import json, re, math, datetime, collections work.`,
+			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. f-strings, x.key and the everyday standard modules work.`,
 		params: params{
 			{name: "code", Type: "string", required: true, aliases: []string{"script"}},
 			{name: "params", Type: "object"},
