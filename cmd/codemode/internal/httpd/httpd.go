@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/http"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/sync/semaphore"
 
 	"codemode/cmd/codemode/internal/server"
 	"codemode/store/config"
@@ -39,10 +41,13 @@ type Site struct {
 	Metrics func(config.User) http.Handler
 	// Console has every other path, and lets people in by itself.
 	Console http.Handler
+
+	answering *semaphore.Weighted // held by each request that will end by itself
 }
 
 // Serve serves until ctx ends, and then until the calls in flight have.
 func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
+	s.answering = semaphore.NewWeighted(math.MaxInt64)
 	streams, endStreams := context.WithCancel(context.Background())
 	defer endStreams()
 	httpServer := &http.Server{
@@ -59,9 +64,11 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 	// The listener stays open meanwhile: a call in flight may need an answer to a question, or be cancelled.
 	slog.Info("draining")
 	s.Drain.Close(drainFor)
-	endStreams()
-	last, cancel := context.WithTimeout(context.Background(), time.Second)
+	last, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
+	// A client may take the end of its stream for the end of all, so the last replies go first.
+	_ = s.answering.Acquire(last, math.MaxInt64)
+	endStreams()
 	if err := httpServer.Shutdown(last); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
@@ -111,6 +118,8 @@ func (s *Site) mcpHandler(streams context.Context) http.Handler {
 			defer cancel()
 			defer context.AfterFunc(streams, cancel)()
 			r = r.WithContext(ctx)
+		} else if s.answering.TryAcquire(1) {
+			defer s.answering.Release(1)
 		}
 		if r.Header.Get("Mcp-Protocol-Version") >= server.StatelessEra {
 			stateless.ServeHTTP(w, r)
