@@ -16,6 +16,8 @@ type tenancy struct {
 	idle     *time.Timer
 	// loss says how the last session that had run a tool ended, until a caller has been told.
 	loss string
+	// tryingSince is when the first start began of those since the last that worked.
+	tryingSince time.Time
 	// retired means that the entry has left the config.
 	retired bool
 }
@@ -72,6 +74,16 @@ func (u *Upstream) State() (State, error) {
 		return Failing, u.current.failure
 	}
 	return state, nil
+}
+
+// Trying says for how long the server has been starting, or failing to. It is zero for one that is well.
+func (u *Upstream) Trying() time.Duration {
+	if state, _ := u.State(); state == Idle || state == Running {
+		return 0
+	}
+	u.pool.mu.Lock()
+	defer u.pool.mu.Unlock()
+	return time.Since(u.tryingSince)
 }
 
 // BreakerOpen reports whether calls are being refused after repeated failures.
@@ -138,6 +150,9 @@ func (u *Upstream) enter() (*life, <-chan struct{}) {
 
 func (u *Upstream) begin() {
 	previous := u.current
+	if previous == nil || previous.session != nil {
+		u.tryingSince = time.Now()
+	}
 	if previous != nil && previous.session != nil {
 		u.dismiss("it was lost")
 	}

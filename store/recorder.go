@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,6 +22,7 @@ type recorder struct {
 	waiting []*Run
 
 	flushing sync.Mutex
+	begun    atomic.Bool
 }
 
 // Record adds a run to the history, soon. Nothing depends on such a run, so a failure is only logged.
@@ -34,6 +36,10 @@ func (db *DB) Record(run *Run) {
 		r.waiting = append(r.waiting, run)
 	}
 	r.mu.Unlock()
+	// The first may have to create the database, which takes longer than another process does to look.
+	if !r.begun.Swap(true) {
+		db.flush()
+	}
 }
 
 func (db *DB) flush() {

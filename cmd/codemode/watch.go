@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"codemode/runtime"
@@ -14,35 +15,38 @@ const watchEvery = 500 * time.Millisecond
 
 // watch follows what is changed on disk, until ctx ends.
 func (a *app) watch(ctx context.Context) {
-	var judged *runtime.Runtime
-	var versioned map[*store.Tool]bool
+	var followed *runtime.Runtime
+	var known []*store.Tool
 	for ticks := time.Tick(watchEvery); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
 		}
-		if rt := a.seatOf(localUser).runtime(); rt != judged {
-			judged = rt
+		rt := a.seatOf(localUser).runtime()
+		tools, _ := a.saved.List()
+		if rt == followed && slices.Equal(tools, known) {
+			continue
+		}
+		a.relist()
+		if rt != followed {
 			for _, warning := range rt.Directory.IdleRules(ctx, rt.Policy) {
 				slog.Warn(warning)
 			}
 		}
-		versioned = a.keepVersions(ctx, versioned)
-		a.relist()
+		a.keepVersions(ctx, slices.DeleteFunc(slices.Clone(tools), func(tool *store.Tool) bool { return slices.Contains(known, tool) }))
+		followed, known = rt, tools
 	}
 }
 
-// keepVersions records each tool that has changed since it was last seen, so that an edit by hand can be rolled back to.
-func (a *app) keepVersions(ctx context.Context, before map[*store.Tool]bool) map[*store.Tool]bool {
-	tools, _ := a.saved.List()
-	seen := make(map[*store.Tool]bool, len(tools))
+// keepVersions records tools as they are now, so that an edit by hand can be rolled back to.
+func (a *app) keepVersions(ctx context.Context, tools []*store.Tool) {
 	for _, tool := range tools {
-		if seen[tool] = true; !before[tool] {
-			if _, err := a.saved.Versions(ctx, tool.Name); err != nil && ctx.Err() == nil {
-				slog.Warn("a version of a saved tool was not recorded", "tool", tool.Name, "error", err)
+		if _, err := a.saved.Versions(ctx, tool.Name); err != nil {
+			if ctx.Err() == nil {
+				slog.Warn("the versions of saved tools were not recorded", "error", err)
 			}
+			return
 		}
 	}
-	return seen
 }

@@ -96,7 +96,7 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 			continue
 		}
 		a.grants[i].State = store.Used
-		if spent, _ := a.run.Chain.Use(ctx, grant); spent {
+		if a.spend(ctx, grant) {
 			a.allow(key.toolKey, wholesale)
 			return true, nil
 		}
@@ -105,6 +105,16 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 		return true, errDeclined
 	}
 	return false, nil
+}
+
+// spend uses a grant up. One for a saved tool holds for the whole chain, since each resumption enters the tool again,
+// and its own calls are judged one by one.
+func (a *approvals) spend(ctx context.Context, grant store.Approval) bool {
+	if grant.Server == script.SavedServer {
+		return true
+	}
+	spent, _ := a.run.Chain.Use(ctx, grant)
+	return spent
 }
 
 var errDeclined = script.Errorf(script.Denied, "a person declined the call")

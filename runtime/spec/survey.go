@@ -35,19 +35,35 @@ func Survey(ctx context.Context, servers []*gate.Server) []Entry {
 	var group errgroup.Group
 	group.SetLimit(startsAtOnce)
 	for i, server := range servers {
+		if server.Upstream == nil || server.Known(ctx) != nil {
+			entries[i] = survey(ctx, server)
+			continue
+		}
 		group.Go(func() error {
-			ctx, cancel := context.WithTimeoutCause(ctx, Patience, errors.New("it is still starting; try again shortly"))
-			defer cancel()
-			tools, err := server.Catalog(ctx)
-			if entries[i] = (Entry{Server: server, Catalog: tools, Err: err}); err == nil {
-				entries[i].Shown = server.Shown(tools)
-			}
+			entries[i] = survey(ctx, server)
 			return nil
 		})
 	}
 	_ = group.Wait()
 	return entries
 }
+
+func survey(ctx context.Context, server *gate.Server) Entry {
+	wait := Patience
+	if server.Upstream != nil {
+		// A server that never answers holds up the first listing, not every one.
+		wait = max(Patience-server.Upstream.Trying(), time.Second)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, errStarting)
+	defer cancel()
+	tools, err := server.Catalog(ctx)
+	if err != nil {
+		return Entry{Server: server, Err: err}
+	}
+	return Entry{Server: server, Catalog: tools, Shown: server.Shown(tools)}
+}
+
+var errStarting = errors.New("it is still starting; try again shortly")
 
 // Problem words Err.
 func (e Entry) Problem() string { return script.Diagnose(e.Err, script.UpstreamUnavailable).Message }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -42,6 +43,8 @@ func New(rt func() *runtime.Runtime, drain *Drain, version string) *Server {
 	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "codemode", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
+		// Some clients read only the first page.
+		PageSize:     math.MaxInt32,
 		Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})

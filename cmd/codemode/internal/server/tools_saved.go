@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -61,6 +63,7 @@ func listSavedTools() builtin {
 		func(s *Server, ctx context.Context, _ struct{}) *mcp.CallToolResult {
 			var list struct {
 				Tools    []summary `json:"tools"`
+				More     string    `json:"more,omitempty"`
 				Problems []string  `json:"problems,omitempty"`
 			}
 			tools, problems := s.runtime().Saved.List()
@@ -77,6 +80,16 @@ func listSavedTools() builtin {
 			}
 			for _, problem := range problems {
 				list.Problems = append(list.Problems, problem.Error())
+			}
+			// Tools with a warning are the last to be left out.
+			room := s.runtime().Limits.OutputBytes*3/4 - len(strings.Join(list.Problems, ""))
+			slices.SortStableFunc(list.Tools, func(a, b summary) int { return min(len(b.Warning), 1) - min(len(a.Warning), 1) })
+			for i, entry := range list.Tools {
+				const frame = 50
+				if room -= frame + len(entry.Name) + len(entry.Description) + len(entry.Warning); room < 0 {
+					list.Tools, list.More = list.Tools[:i], fmt.Sprintf(`%d more; search them with find_tool, server "saved"`, len(list.Tools)-i)
+					break
+				}
 			}
 			return s.encoded(list)
 		})
