@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"codemode/runtime/install"
+	"codemode/runtime/script"
 )
 
 // addFromRegistry shows what a registry's entry would run, and adds it once the user agrees.
@@ -15,6 +17,9 @@ func (c *cli) addFromRegistry(ctx context.Context, name string, yes bool) error 
 		if already, ok := errors.AsType[*install.AlreadyError](err); ok {
 			fmt.Fprintln(c.stdout, already)
 			return nil
+		}
+		if failure, ok := errors.AsType[*script.Diagnostic](err); ok {
+			return errors.New(strings.TrimSpace(failure.Message + "\n" + failure.Hint))
 		}
 		if err != nil {
 			return err

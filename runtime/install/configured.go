@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"codemode/proxy/registry"
@@ -16,14 +17,16 @@ import (
 type configured struct {
 	names []string
 	// byKey finds a server by the package that it runs or the URL that it reaches.
-	byKey map[string]string
+	byKey    map[string]string
+	disabled map[string]bool
 }
 
 func configuredIn(document *config.Document) configured {
 	servers := document.Servers()
-	c := configured{names: slices.Sorted(maps.Keys(servers)), byKey: map[string]string{}}
+	c := configured{names: slices.Sorted(maps.Keys(servers)), byKey: map[string]string{}, disabled: map[string]bool{}}
 	for _, name := range c.names {
 		entry, kind := rawjson.View(servers[name]), ""
+		c.disabled[name] = entry.Get("disabled").Bool()
 		for _, word := range append(entry.Get("[url,command]").Array(), entry.Get("args").Array()...) {
 			switch {
 			case strings.Contains(word.Str, "://"):
@@ -95,6 +98,14 @@ func (c configured) as(entry *registry.Entry) string {
 		}
 	}
 	return ""
+}
+
+// label names a server, and says if it is disabled.
+func (c configured) label(name string) string {
+	if c.disabled[name] {
+		return strconv.Quote(name) + ", which is disabled"
+	}
+	return strconv.Quote(name)
 }
 
 // holder returns the server that a script could not tell from one of this name, or "".

@@ -1,7 +1,7 @@
 // Package install finds servers in registries, and turns an entry into a configured server.
 //
 // An entry is a stranger's text. It chooses a package or a URL and their arguments,
-// but never the program that runs them, and it cannot read the user's variables.
+// but never the program that runs them, and it gets none of the user's variables until they enable it.
 package install
 
 import (
@@ -49,10 +49,10 @@ func New(options Options) *Installer {
 func (i *Installer) Asks() bool { return i.options.Mode != config.InstallAuto }
 
 // An AlreadyError means that what was asked for is in the config, and so there is nothing to do.
-type AlreadyError struct{ Entry, Server string }
+type AlreadyError struct{ entry, server string }
 
 func (e *AlreadyError) Error() string {
-	return fmt.Sprintf("%s is already configured, as the server %q. Nothing was changed.", e.Entry, e.Server)
+	return fmt.Sprintf("%s is already configured, as the server %s. Nothing was changed.", e.entry, e.server)
 }
 
 // Plan works out what installing an entry would add. name is its whole name, or a last segment that only one entry has.
@@ -95,11 +95,11 @@ func (p *Plan) Apply(ctx context.Context) error {
 
 func (p *Plan) fits(present configured) error {
 	if server := present.as(p.entry); server != "" {
-		return &AlreadyError{Entry: p.entry.Name, Server: server}
+		return &AlreadyError{entry: p.entry.Name, server: present.label(server)}
 	}
 	if server := present.holder(p.Server); server != "" {
 		return script.Errorf(script.InvalidArguments, "%s was not installed: a server named %q is already configured", p.entry.Name, server).
-			WithHint("Use that one, or ask the user to rename or remove it.")
+			WithHint("Use that one, or rename or remove it in the config.")
 	}
 	return nil
 }

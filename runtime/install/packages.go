@@ -158,11 +158,11 @@ func splitImage(reference string) (image, tag, digest string) {
 }
 
 func (r *recipe) setVariable(in registry.Input) error {
+	if _, set := r.Env[in.Name]; set || in.Name == "" {
+		return nil
+	}
 	if !patterns().setting.MatchString(in.Name) {
 		return fmt.Errorf("%q is not a variable's name", in.Name)
-	}
-	if _, set := r.Env[in.Name]; set {
-		return nil
 	}
 	switch value := r.fill(in, variableFor(in.Name)); {
 	case value == nil:
@@ -212,9 +212,7 @@ func (r *recipe) addRuntimeArguments(run runner, p registry.Package) error {
 func (r *recipe) addOption(flag string, in registry.Input) error {
 	if flag == "-e" || flag == "--env" {
 		name, value, _ := strings.Cut(string(cmp.Or(in.Value, in.Default)), "=")
-		if in.Type, in.Name, in.Value, in.Default = "", name, config.Text(value), ""; name == "" {
-			return nil
-		}
+		in.Type, in.Name, in.Value, in.Default = "", name, config.Text(value), ""
 		return r.setVariable(in)
 	}
 	in.Type, in.Name, in.Format = "named", flag, ""

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,6 +58,10 @@ func (r *recipe) seal() error {
 	texts := slices.Concat(r.Args, []string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)))
 	if strings.ContainsFunc(strings.Join(texts, ""), func(c rune) bool { return !unicode.IsPrint(c) }) {
 		return errors.New("it holds characters that cannot be shown")
+	}
+	// There npx is a batch file, and the shell that runs it reads its arguments again.
+	if runtime.GOOS == "windows" && r.Command == "npx" && strings.ContainsAny(strings.Join(r.Args, ""), `"&|<>^%!`) {
+		return errors.New("its arguments hold characters that cmd.exe would act on")
 	}
 	if len(r.String()) > longestRecipe {
 		return errors.New("it is too long to be shown")

@@ -59,7 +59,7 @@ func describe(entry *registry.Entry, present configured) string {
 // standing says how an entry would run and what it needs, or why it would not be installed.
 func standing(entry *registry.Entry, present configured) string {
 	if server := present.as(entry); server != "" {
-		return fmt.Sprintf("already configured as %q", server)
+		return "already configured as " + present.label(server)
 	}
 	r, err := bestRecipe(entry, serverName(entry))
 	if err != nil {

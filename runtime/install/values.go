@@ -127,7 +127,7 @@ func (f *filler) note(wanted need) {
 	}
 }
 
-// own names a variable after the server, so that an entry cannot ask for one that was set for something else.
+// own names a variable after the server, to keep it apart from those that were set for something else.
 func (f *filler) own(name string) string {
 	prefix, variable := variableFor(f.server)+"_", variableFor(name)
 	return prefix + strings.TrimPrefix(variable, prefix)
