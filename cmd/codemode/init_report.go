@@ -96,7 +96,7 @@ func (c *cli) printSavings(ctx context.Context, steps []*clients.Step) error {
 		servers, tools, before, after := 0, 0, 0, server.ListBytes()
 		for _, entry := range entries {
 			if entry.Err != nil {
-				c.say("%s is not counted: %s", entry.Server.Name, entry.Problem())
+				c.say("Not counted: %s", entry.Problem())
 				continue
 			}
 			servers, tools, before = servers+1, tools+len(entry.Catalog.Tools), before+len(entry.Catalog.Instructions)+toolBytes(entry.Catalog)

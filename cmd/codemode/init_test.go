@@ -46,7 +46,7 @@ func TestInitImportsOnce(t *testing.T) {
 
 	stdout, _ := f.command(0, "init", "--yes")
 	wantMatch(t, stdout, `\+ mock`, `= copy +already there, as mock`, `- self +skipped`, `\+ greet`, `skipped: line 1`, `codex mcp add codemode -- .* serve --dir`,
-		`absent is not counted: .*no-such-program`, `Tool list: [\d,]+ bytes before \(\d+ tools of 1 server\), [\d,]+ bytes after\.\n$`)
+		`Not counted: .*absent.*no-such-program`, `Tool list: [\d,]+ bytes before \(\d+ tools of 1 server\), [\d,]+ bytes after\.\n$`)
 	if strings.Contains(stdout, "hunter2") {
 		t.Errorf("a secret is shown:\n%s", stdout)
 	}

@@ -49,32 +49,40 @@ func environmentVariable(reference string) (string, bool) {
 }
 
 // Typed turns text that a person has typed into a config's: ${VAR} stays a variable, and all else is literal.
-func Typed(text string) string {
+func Typed(text string) string { return rewriteEscaped(text, environmentVariable) }
+
+// rewriteEscaped is rewrite for text that may use codemode's own escape.
+func rewriteEscaped(text string, resolve func(reference string) (string, bool)) string {
 	parts := strings.Split(text, "$${")
 	for i, part := range parts {
-		parts[i] = rewrite(part, environmentVariable)
+		parts[i] = rewrite(part, resolve)
 	}
 	return strings.Join(parts, "$${")
 }
 
 // text returns what means to codemode what the original means to the source's client.
 func (t *translation) text(original string) string {
-	variables := t.source.Client.variables
-	if strings.Contains(original, "$${") && variables != 0 {
-		t.block("it has $${, which codemode reads as a literal ${; check that text")
+	switch client := t.source.Client; {
+	case client == unknown:
+		return rewriteEscaped(original, t.variable)
+	case client.variables != 0 && strings.Contains(original, "$${"):
+		t.block("it has $ before a variable, which codemode cannot write; check that text")
 	}
-	return rewrite(original, func(reference string) (string, bool) {
-		if variables&editorStyle != 0 {
-			if replacement, ok := t.editorVariable(reference); ok {
-				return replacement, true
-			}
+	return rewrite(original, t.variable)
+}
+
+func (t *translation) variable(reference string) (string, bool) {
+	client := t.source.Client
+	if client.variables&editorStyle != 0 {
+		if replacement, ok := t.editorVariable(reference); ok {
+			return replacement, true
 		}
-		if t.source.Client == claudeCode && strings.Split(reference, ":-")[0] == "CLAUDE_PROJECT_DIR" {
-			return config.Literal(t.workspace()), true
-		}
-		replacement, ok := environmentVariable(reference)
-		return replacement, ok && variables&shellStyle != 0
-	})
+	}
+	if name, _, _ := strings.Cut(reference, ":-"); client == claudeCode && name == "CLAUDE_PROJECT_DIR" {
+		return config.Literal(t.workspace()), true
+	}
+	replacement, ok := environmentVariable(reference)
+	return replacement, ok && client.variables&shellStyle != 0
 }
 
 func (t *translation) editorVariable(reference string) (string, bool) {
