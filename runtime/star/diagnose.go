@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 	"codemode/runtime/star/pysyntax"
 )
 
@@ -30,6 +31,9 @@ func (r *run) diagnose(err error) *script.Diagnostic {
 	}
 	if strings.HasPrefix(failure.Msg, "local variable ") && d.Hint == "" {
 		d = d.WithHint("To assign a variable from outside the def, declare it there with global or nonlocal.")
+	}
+	if strings.Contains(failure.Msg, pylib.AttemptErrorType) && d.Hint == "" {
+		d = d.WithHint("The error from attempt has the fields code, message, server and tool. Its text is .message, or str(…) with the code.")
 	}
 	stack := failure.CallStack
 	if len(stack) > 1 && strings.HasPrefix(failure.Msg, "function "+stack.At(0).Name+" ") {

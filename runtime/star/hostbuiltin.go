@@ -1,6 +1,7 @@
 package star
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,10 +9,12 @@ import (
 	"go.starlark.net/starlarkstruct"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 	"codemode/typesgen/ident"
 )
 
 // hostBuiltin returns the function or module of [script.Builtins] that has this name in Starlark, or nil.
+// A module also has the members of Python's of the same name.
 func hostBuiltin(name string) starlark.Value {
 	members := starlark.StringDict{}
 	for _, row := range script.Builtins {
@@ -27,6 +30,9 @@ func hostBuiltin(name string) starlark.Value {
 	}
 	if len(members) == 0 {
 		return nil
+	}
+	if python, ok := pylib.Module(name).(*starlarkstruct.Module); ok {
+		maps.Copy(members, python.Members)
 	}
 	return &starlarkstruct.Module{Name: name, Members: members}
 }

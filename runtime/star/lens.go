@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 
 	"codemode/runtime/script"
 	"codemode/runtime/star/pylib"
@@ -31,7 +32,7 @@ func (*lens) Type() string   { return "lens" }
 func (l *lens) Get(x starlark.Value) (starlark.Value, bool, error) { return l.view(x), true, nil }
 
 func viewFields(x starlark.Value) starlark.Value {
-	if dict, ok := x.(*starlark.Dict); ok {
+	if dict, ok := pylib.Fields(x).(*starlark.Dict); ok {
 		return dictFields{dict}
 	}
 	if _, settable := x.(starlark.HasSetField); settable {
@@ -114,6 +115,11 @@ func (m methods) Attr(name string) (starlark.Value, error) {
 			return nil, err
 		}
 		return value, err
+	case *starlarkstruct.Module:
+		if !x.Members.Has(name) {
+			return nil, missingMember(x, name)
+		}
+		return x.Members[name], nil
 	case starlark.HasAttrs:
 		return x.Attr(name)
 	}

@@ -3,7 +3,6 @@ package star
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +19,7 @@ import (
 func (r *run) connect(thread *starlark.Thread) {
 	startime.SetNow(thread, func() (time.Time, error) { return r.req.Tape.Now(), nil })
 	thread.SetLocal(pylib.ActiveKey, func() *starlark.Thread { return r.active.thread })
+	thread.SetLocal(pylib.DecimalKey, &r.decimals)
 	thread.SetLocal(pylib.NowKey, r.req.Tape.Now)
 	thread.SetLocal(pylib.RandomKey, r.req.Tape.Random())
 }
@@ -61,9 +61,7 @@ func (r *run) checkImports() error {
 		case *starlarkstruct.Module, *server:
 			continue
 		}
-		known := slices.Sorted(slices.Values(append(pylib.ModuleNames(), "json", "time")))
-		return script.Errorf(script.Syntax, "there is no module %s", name).At(r.source.position(literal.TokenPos)).
-			WithHint(fmt.Sprintf("The modules are %s. Files, processes and the network are reached through servers' tools.", strings.Join(known, ", ")))
+		return script.Errorf(script.Syntax, "there is no module %s", name).At(r.source.position(literal.TokenPos)).WithHint(absentModuleHint(name))
 	}
 	return nil
 }
@@ -71,13 +69,23 @@ func (r *run) checkImports() error {
 // printLine logs one entry, whatever its end.
 func printLine(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	separator, end, flush := " ", "\n", false
-	if err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "flush?", &flush); err != nil {
+	var file starlark.Value
+	if err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "file??", &file, "flush?", &flush); err != nil {
 		return nil, err
 	}
 	texts := make([]string, len(args))
 	for i, arg := range args {
 		texts[i] = pylib.Str(arg)
 	}
-	b.run.host.Log(strings.TrimSuffix(strings.Join(texts, separator)+end, "\n"))
+	line := strings.Join(texts, separator) + end
+	if file != nil {
+		write := pylib.Method(file, "write")
+		if write == nil {
+			return nil, fmt.Errorf("print: for parameter file: got %s, want an io.StringIO", file.Type())
+		}
+		_, err := starlark.Call(b.thread, write, starlark.Tuple{starlark.String(line)}, nil)
+		return starlark.None, err
+	}
+	b.run.host.Log(strings.TrimSuffix(line, "\n"))
 	return starlark.None, nil
 }

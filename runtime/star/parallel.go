@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 )
 
 // parallel runs a list or a dict of functions as branches, and gives their values in the same shape.
@@ -111,7 +112,7 @@ func attempt(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.
 	if d.Hint != "" {
 		fields = append(fields, field{"hint", starlark.String(d.Hint)})
 	}
-	return outcome(starlark.None, dictOf(fields...)), nil
+	return outcome(starlark.None, pylib.AttemptError(dictOf(fields...))), nil
 }
 
 func outcome(value, failure starlark.Value) starlark.Value {

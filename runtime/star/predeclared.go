@@ -114,12 +114,12 @@ func standard(name string) starlark.Value {
 	if name == "time" {
 		return timeModule()
 	}
-	for _, value := range []starlark.Value{library[name], pylib.Builtin(name), starlark.Universe[name], pylib.Module(name)} {
+	for _, value := range []starlark.Value{library[name], pylib.Builtin(name), starlark.Universe[name], hostBuiltin(name)} {
 		if value != nil {
 			return value
 		}
 	}
-	return hostBuiltin(name)
+	return pylib.Module(name)
 }
 
 // predeclaredNames lists the names that lookup knows.

@@ -13,6 +13,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 )
 
 // An Executor runs [script.Starlark] and [script.Metatool] scripts. The zero value is ready to use.
@@ -35,6 +36,8 @@ type run struct {
 	fatal *script.Diagnostic
 	// returned and last are the values of a top-level return and of the final expression, once reached.
 	returned, last starlark.Value
+
+	decimals pylib.DecimalContext
 }
 
 // Execute implements [script.Executor].

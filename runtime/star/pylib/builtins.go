@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ var typeMethods map[string]func() members
 func init() {
 	typeMethods = map[string]func() members{
 		"date": lazily(dateTable), "datetime": sync.OnceValue(datetimeMethods),
+		"time": lazily(clockTable), "Decimal": lazily(decimalTable), "StringIO": lazily(stringIOTable),
 		"Pattern": lazily(regexTable), "Match": lazily(matchTable), "Counter": lazily(counterTable), "deque": lazily(dequeTable),
 		"namedtuple": lazily(namedTupleTable), "OrderedDict": lazily(func() table { return table{"move_to_end(key, last?)": moveToEnd} }),
 	}
@@ -101,7 +103,7 @@ func builtinTable() table {
 			return list(slices.DeleteFunc(c.items(1), func(item value) bool { return !bool(c.keyed(0, item).Truth()) }))
 		},
 		"iter(iterable)": func(c *call) value {
-			if is[*iterator](c.arg[0]) {
+			if is[*iterator](c.arg[0]) || is[*csvReader](c.arg[0]) || is[*stringIO](c.arg[0]) {
 				return c.arg[0]
 			}
 			return iteratorOver(c.items(0))
@@ -231,6 +233,9 @@ func makeInt(c *call) value {
 		return c.plain("int", str(numeral(s)), c.or(1, integer(10)))
 	case c.has(1):
 		panic(failf("int: can't convert non-string with explicit base"))
+	case is[decimal](c.arg[0]):
+		r := exact(c.arg[0])
+		return starlark.MakeBigInt(new(big.Int).Quo(r.Num(), r.Denom()))
 	}
 	return c.plain("int", c.arg[0])
 }
@@ -240,6 +245,9 @@ func makeFloat(c *call) value {
 		return float(0)
 	}
 	s, isText := c.arg[0].(str)
+	if is[decimal](c.arg[0]) {
+		return float(toFloat(c.arg[0]))
+	}
 	if !isText {
 		return c.plain("float", c.arg[0])
 	}

@@ -72,7 +72,8 @@ func methodOf(v value, name string) value {
 }
 
 var parents = map[string]string{
-	"bool": "int", "Counter": "dict", "defaultdict": "dict", "OrderedDict": "dict", "datetime": "date", "namedtuple": "tuple",
+	"bool": "int", "Counter": "dict", "defaultdict": "dict", "OrderedDict": "dict", AttemptErrorType: "dict",
+	"datetime": "date", "namedtuple": "tuple",
 }
 
 func isInstance(v, kind value) bool {

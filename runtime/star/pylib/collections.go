@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// A subdict is a Counter, a defaultdict or an OrderedDict.
+// A subdict is a Counter, a defaultdict, an OrderedDict or an AttemptError.
 type subdict struct {
 	*starlark.Dict
 	kind    string
@@ -18,7 +18,7 @@ type subdict struct {
 func newCounter() *subdict { return &subdict{Dict: new(starlark.Dict), kind: "Counter"} }
 
 func (d *subdict) Type() string   { return d.kind }
-func (d *subdict) String() string { return Repr(d) }
+func (d *subdict) String() string { return d.str() }
 func (d *subdict) base() value    { return d.Dict }
 
 func (d *subdict) with(dict value) *subdict {
@@ -27,11 +27,6 @@ func (d *subdict) with(dict value) *subdict {
 
 func (d *subdict) CompareSameType(op syntax.Token, other value, depth int) (bool, error) {
 	return d.Dict.CompareSameType(op, other.(*subdict).Dict, depth)
-}
-
-func (d *subdict) Has(key value) (bool, error) {
-	_, found, err := d.Dict.Get(key)
-	return found, err
 }
 
 func (d *subdict) Get(key value) (value, bool, error) {
@@ -49,6 +44,10 @@ func (d *subdict) Get(key value) (value, bool, error) {
 }
 
 func (d *subdict) print(p *printer) {
+	if d.kind == AttemptErrorType {
+		p.value(d.Dict)
+		return
+	}
 	p.WriteString(d.kind + "(")
 	defer p.WriteString(")")
 	switch {
@@ -102,6 +101,9 @@ func (d *subdict) tally(c *call, op syntax.Token) value {
 func (d *subdict) Binary(op syntax.Token, y value, side starlark.Side) (_ value, err error) {
 	defer catch(&err)
 	other, ok := y.(*subdict)
+	if plain, isDict := operand(y, nil).(*starlark.Dict); isDict && op == syntax.PIPE && (d.kind != "Counter" || y.Type() != "Counter") {
+		return d.union(plain, side), nil
+	}
 	if !ok || d.kind != "Counter" || other.kind != "Counter" || side == starlark.Right {
 		return nil, nil
 	}
@@ -121,6 +123,17 @@ func (d *subdict) Binary(op syntax.Token, y value, side starlark.Side) (_ value,
 		}
 	}
 	return result, nil
+}
+
+func (d *subdict) union(other *starlark.Dict, side starlark.Side) value {
+	merged := d.Union(other)
+	if side == starlark.Right {
+		merged = other.Union(d.Dict)
+	}
+	if d.kind == "Counter" {
+		return merged
+	}
+	return d.with(merged)
 }
 
 // Assign gives x the contents of result, if x is a collection that an augmented assignment changes in place.

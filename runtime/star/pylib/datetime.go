@@ -39,7 +39,7 @@ func (m *moment) replaced(c *call) value {
 }
 
 func dateTable() table {
-	weekday := func(c *call) int { return (int(c.moment().wall.Weekday()) + 6) % 7 }
+	weekday := func(c *call) int { return mondayFirst(c.moment().wall) }
 	return table{
 		"replace(year?, month?, day?)": func(c *call) value { return c.moment().replaced(c) },
 		"isoformat()":                  func(c *call) value { return str(c.moment().str()) },
@@ -69,6 +69,7 @@ func datetimeMethods() members {
 
 		"isoformat(sep?, timespec?)": func(c *call) value { return str(c.moment().iso(c.textOr(0, "T"), c.textOr(1, "auto"))) },
 		"date()":                     func(c *call) value { return newMoment("date", c.moment().wall, nil) },
+		"time()":                     func(c *call) value { return clockAt(fieldsOf(c.moment().wall)[3:]...) },
 		"timestamp()":                func(c *call) value { return binary(syntax.SLASH, timedelta(c.moment().instant().UnixMicro()), second) },
 		"utcoffset()":                ifAware(func(m *moment) value { return m.offset() }),
 		"tzname()":                   ifAware(func(m *moment) value { return str(m.zoneName()) }),
@@ -90,6 +91,7 @@ func datetimeModule() members {
 	date := newClass("date(year, month, day)", "", construct).with(table{
 		"today()":                    func(c *call) value { return fromInstant("date", c.now(), nil) },
 		"fromtimestamp(timestamp)":   func(c *call) value { return fromInstant("date", time.Unix(int64(math.Floor(c.float(0))), 0), nil) },
+		"fromordinal(ordinal)":       func(c *call) value { return newMoment("date", time.Time{}.AddDate(0, 0, bounded(c.int(0))-1), nil) },
 		"fromisoformat(date_string)": func(c *call) value { return parseISO("date", c.text(0)) },
 	})
 	datetime := newClass("datetime(year, month, day, "+clockParams+")", "", construct).with(table{
@@ -100,6 +102,7 @@ func datetimeModule() members {
 		"utcfromtimestamp(timestamp)":   func(c *call) value { return naiveUTC(c.timestamp()) },
 		"fromisoformat(date_string)":    func(c *call) value { return parseISO("datetime", c.text(0)) },
 		"strptime(date_string, format)": strptime,
+		"combine(date, time, tzinfo?)":  combine,
 	})
 	for _, c := range []*class{date, datetime} {
 		c.statics["min"] = newMoment(c.name, time.Time{}, nil)
@@ -110,7 +113,7 @@ func datetimeModule() members {
 	})
 	utc := fixedZone(0, "")
 	timezone.statics = members{"utc": utc}
-	all := withClasses(nil, date, datetime, timezone,
+	all := withClasses(nil, date, datetime, timezone, clockClass(),
 		newClass("timedelta(days?, seconds?, microseconds?, milliseconds?, minutes?, hours?, weeks?)", "", newTimedelta))
 	all["UTC"] = utc
 	return all

@@ -68,12 +68,16 @@ func format(v value, source string) string {
 		if s.precision < 0 && oneOf(s.verb, "bcdnoxX") {
 			return s.integer(v)
 		}
+	case decimal:
+		if text, ok := v.formatted(s); ok {
+			return text
+		}
 	case starlark.Float:
 		if oneOf(s.verb, "eEfFgG%") {
 			return s.float(float64(v))
 		}
 	}
-	panic(failf("the format %q does not apply to a %s; convert the value first, as with str() or int()", source, v.Type()))
+	panic(failf("the format %q does not apply to a %s; convert the value first, as with str(), int() or float()", source, v.Type()))
 }
 
 func (s spec) text(t string) string {

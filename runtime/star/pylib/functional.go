@@ -7,8 +7,32 @@ import (
 	"go.starlark.net/syntax"
 )
 
+// A sortKey orders its item by a script's comparison function.
+type sortKey struct {
+	object
+	item, compare value
+	active        func() *thread
+}
+
+func (k *sortKey) CompareSameType(op syntax.Token, other value, _ int) (_ bool, err error) {
+	defer catch(&err)
+	return compare(op, must(starlark.Call(k.active(), k.compare, tuple{k.item, other.(*sortKey).item}, nil)), integer(0)), nil
+}
+
 func functoolsModule() members {
 	return table{
+		"partial(func, *, **)": func(fixed *call) value {
+			return function("partial(*, **)", func(c *call) value {
+				named := slices.DeleteFunc(slices.Clone(fixed.named), func(old tuple) bool {
+					return slices.ContainsFunc(c.named, func(pair tuple) bool { return pair[0] == old[0] })
+				})
+				return must(starlark.Call(c.th, fixed.arg[0], slices.Concat(fixed.rest, c.rest), append(named, c.named...)))
+			})
+		},
+		"cmp_to_key(mycmp)": func(c *call) value {
+			compare, active := c.arg[0], c.th.Local(ActiveKey).(func() *thread)
+			return function("key(obj)", func(c *call) value { return &sortKey{object{"KeyWrapper"}, c.arg[0], compare, active} })
+		},
 		"reduce(function, iterable, initial?)": func(c *call) value {
 			total := c.arg[2]
 			for item := range each(c.arg[1]) {
@@ -36,7 +60,11 @@ func operatorModule() members {
 			return tuple(items)
 		})
 	}}
-	for name, op := range map[string]syntax.Token{"add": syntax.PLUS, "sub": syntax.MINUS, "mul": syntax.STAR, "truediv": syntax.SLASH} {
+	for name, op := range map[string]syntax.Token{
+		"add": syntax.PLUS, "sub": syntax.MINUS, "mul": syntax.STAR, "truediv": syntax.SLASH,
+		"floordiv": syntax.SLASHSLASH, "mod": syntax.PERCENT, "or_": syntax.PIPE, "and_": syntax.AMP,
+		"eq": syntax.EQL, "ne": syntax.NEQ, "lt": syntax.LT, "le": syntax.LE, "gt": syntax.GT, "ge": syntax.GE,
+	} {
 		t[name+"(a, b)"] = func(c *call) value { return binary(op, c.arg[0], c.arg[1]) }
 	}
 	return t.members()

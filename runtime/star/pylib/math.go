@@ -12,6 +12,9 @@ import (
 )
 
 func exact(v value) *big.Rat {
+	if d, ok := v.(decimal); ok {
+		return d.rat()
+	}
 	if n, ok := number(v).(starlark.Int); ok {
 		return new(big.Rat).SetInt(n.BigInt())
 	}
@@ -42,12 +45,17 @@ func roundHalfEven(r *big.Rat) *big.Int {
 	return whole
 }
 
+func floor(r *big.Rat) starlark.Int { return starlark.MakeBigInt(new(big.Int).Div(r.Num(), r.Denom())) }
+
 func round(c *call) value {
 	x := number(c.arg[0])
 	if !c.has(1) {
 		return starlark.MakeBigInt(roundHalfEven(exact(x)))
 	}
 	digits := c.int(1)
+	if d, ok := x.(decimal); ok {
+		return d.quantize(int32(max(-maxItems, min(-digits, maxItems))), d.context.arithmetic().Rounding)
+	}
 	if is[starlark.Float](x) && !finite(toFloat(x)) || digits > 400 {
 		return x
 	}
@@ -95,7 +103,12 @@ func mathModule() members {
 		"isnan(x)":    func(c *call) value { return boolean(math.IsNaN(c.float(0))) },
 		"isinf(x)":    func(c *call) value { return boolean(math.IsInf(c.float(0), 0)) },
 		"isfinite(x)": func(c *call) value { return boolean(finite(c.float(0))) },
-		"trunc(x)":    func(c *call) value { return must(starlark.NumberToInt(number(c.arg[0]))) },
+		"trunc(x)": func(c *call) value {
+			r := exact(c.arg[0])
+			return starlark.MakeBigInt(new(big.Int).Quo(r.Num(), r.Denom()))
+		},
+		"floor(x)":    func(c *call) value { return floor(exact(c.arg[0])) },
+		"ceil(x)":     func(c *call) value { return starlark.MakeInt(0).Sub(floor(new(big.Rat).Neg(exact(c.arg[0])))) },
 		"fsum(items)": func(c *call) value { return nearest(exactSum(c.items(0))) },
 		"fmod(x, y)": func(c *call) value {
 			return realResult(c.name, math.Mod(c.float(0), c.float(1)), c.float(0), c.float(1))

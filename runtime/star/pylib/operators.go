@@ -80,6 +80,12 @@ func floatDivision(op syntax.Token, x, y float64) value {
 }
 
 func power(x, y value) value {
+	if d, ok := y.(decimal); ok && !is[starlark.Float](x) {
+		x = d.context.convert(x)
+	}
+	if d, ok := x.(decimal); ok {
+		return d.power(y)
+	}
 	base, isInt := x.(starlark.Int)
 	if exponent, ok := y.(starlark.Int); ok && isInt && exponent.Sign() >= 0 {
 		if bits := base.BigInt().BitLen(); bits > 1 && float64(bits)*toFloat(y) > 1<<22 {
@@ -92,6 +98,12 @@ func power(x, y value) value {
 }
 
 func compare(op syntax.Token, x, y value) bool {
+	if is[decimal](x) && isNumber(number(y)) || isNumber(number(x)) && is[decimal](y) {
+		if a, b := toFloat(x), toFloat(y); a != b {
+			return must(starlark.Compare(op, float(a), float(b)))
+		}
+		return must(starlark.Compare(op, integer(exact(x).Cmp(exact(y))), integer(0)))
+	}
 	if a, ok := x.(*subdict); ok && x.Type() == y.Type() {
 		switch b := y.(*subdict); {
 		case a.kind == "OrderedDict" && (op == syntax.EQL || op == syntax.NEQ):
@@ -122,7 +134,7 @@ func operand(x, other value) value {
 }
 
 func contains(container, x value) bool {
-	if is[*iterator](container) || is[*class](x) || (is[starlark.Bool](x) || is[interface{ base() value }](x)) && is[starlark.Indexable](container) {
+	if is[*iterator](container) || is[*class](x) || (is[starlark.Bool](x) || is[decimal](x) || is[interface{ base() value }](x)) && is[starlark.Indexable](container) {
 		for item := range each(container) {
 			if equal(item, x) {
 				return true

@@ -34,7 +34,7 @@ func Builtin(name string) starlark.Value { return builtins()[name] }
 // BuiltinNames lists the names that [Builtin] knows.
 func BuiltinNames() []string { return builtins().Keys() }
 
-var urlParse = module("urllib.parse", urlModule)
+var urlParse, osPath = module("urllib.parse", urlModule), module("os.path", pathModule)
 
 var modules = map[string]func() value{
 	"base64":       module("base64", base64Module),
@@ -55,6 +55,17 @@ var modules = map[string]func() value{
 	"zoneinfo":     module("zoneinfo", zoneinfoModule),
 	"urllib":       module("urllib", func() members { return members{"parse": urlParse()} }),
 	"urllib.parse": urlParse,
+	"bisect":       module("bisect", bisectModule),
+	"calendar":     module("calendar", calendarModule),
+	"csv":          module("csv", csvModule),
+	"decimal":      module("decimal", decimalModule),
+	"fnmatch":      module("fnmatch", fnmatchModule),
+	"heapq":        module("heapq", heapqModule),
+	"html":         module("html", htmlModule),
+	"io":           module("io", ioModule),
+	"unicodedata":  module("unicodedata", unicodedataModule),
+	"os":           module("os", func() members { return members{"path": osPath(), "sep": str("/")} }),
+	"os.path":      osPath,
 }
 
 // module builds a module when it is first asked for.

@@ -20,6 +20,10 @@ func over(total *big.Rat, n int) *big.Rat { return total.Quo(total, big.NewRat(i
 
 // like gives an int where the data are ints and the result is whole.
 func like(items []value, r *big.Rat) value {
+	if i := slices.IndexFunc(items, is[decimal]); i >= 0 {
+		context := items[i].(decimal).context
+		return context.parse(r.Num().String()).apply(syntax.SLASH, context.parse(r.Denom().String()))
+	}
 	if r.IsInt() && !slices.ContainsFunc(items, is[starlark.Float]) {
 		return starlark.MakeBigInt(r.Num())
 	}
@@ -33,6 +37,25 @@ func variance(items []value, lost int) *big.Rat {
 		total.Add(total, d.Mul(d.Sub(d, mean), d))
 	}
 	return over(total, len(items)-lost)
+}
+
+func quantiles(c *call) value {
+	items, n, method := sorted(sample(c, 2)), bounded(c.intOr(1, 4)), c.textOr(2, "exclusive")
+	if n < 1 || method != "exclusive" && method != "inclusive" {
+		panic(failf("quantiles: n must be at least 1, and method exclusive or inclusive"))
+	}
+	var cuts []value
+	for i := 1; i < n; i++ {
+		place := i * (len(items) + 1)
+		if method == "inclusive" {
+			place = i*(len(items)-1) + n
+		}
+		j := min(max(place/n, 1), len(items)-1)
+		weight := place - j*n
+		sum := binary(syntax.PLUS, binary(syntax.STAR, items[j-1], integer(n-weight)), binary(syntax.STAR, items[j], integer(weight)))
+		cuts = append(cuts, binary(syntax.SLASH, sum, integer(n)))
+	}
+	return list(cuts)
 }
 
 func statisticsModule() members {
@@ -53,6 +76,9 @@ func statisticsModule() members {
 			}
 			return binary(syntax.SLASH, binary(syntax.PLUS, items[middle-1], items[middle]), integer(2))
 		},
+		"median_low(data)":             func(c *call) value { items := sorted(sample(c, 1)); return items[(len(items)-1)/2] },
+		"median_high(data)":            func(c *call) value { items := sorted(sample(c, 1)); return items[len(items)/2] },
+		"quantiles(data, n?, method?)": quantiles,
 		"mode(data)": func(c *call) value {
 			counter := newCounter()
 			counter.tally(&call{arg: []value{tuple(sample(c, 1))}}, syntax.PLUS)
@@ -65,7 +91,11 @@ func statisticsModule() members {
 			return like(items, variance(items, lost))
 		}
 		t[prefix+"stdev(data)"] = func(c *call) value {
-			square := wide(0).SetRat(variance(sample(c, 1+lost), lost))
+			items := sample(c, 1+lost)
+			if slices.ContainsFunc(items, is[decimal]) {
+				panic(failf("%s: Decimals are not supported; convert them with float", c.name))
+			}
+			square := wide(0).SetRat(variance(items, lost))
 			return float(narrow(square.Sqrt(square)))
 		}
 	}

@@ -1,8 +1,10 @@
 package pylib
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +18,8 @@ var (
 	hostSyntax   = pattern(`^(?:.*@)?(?:\[(.*)\]|([^:]*))(?::(.*))?$`)
 	percentRun   = pattern(`(?:%[[:xdigit:]]{2})+`)
 	urlNoise     = pattern(`^[\x00- ]+|[\t\r\n]`)
+	slashRun     = pattern(`//+`)
+	hierarchical = strings.Split(",ftp,http,gopher,nntp,imap,wais,file,https,shttp,mms,prospero,rtsp,rtsps,rtspu,sftp,svn,svn+ssh,ws,wss", ",")
 	takingParams = strings.Split(",ftp,hdl,prospero,http,imap,https,shttp,rtsp,rtsps,rtspu,sip,sips,mms,sftp,tel", ",")
 )
 
@@ -79,9 +83,14 @@ func queryPairs(c *call) (pairs []value) {
 	return pairs
 }
 
-func splitURL(c *call) value {
-	parts := urlSyntax().FindStringSubmatch(urlNoise().ReplaceAllString(c.text(0), ""))[1:]
+func urlParts(url string) []string {
+	parts := urlSyntax().FindStringSubmatch(urlNoise().ReplaceAllString(url, ""))[1:]
 	parts[0] = strings.ToLower(parts[0])
+	return parts
+}
+
+func splitURL(c *call) value {
+	parts := urlParts(c.text(0))
 	name, fields := "SplitResult", []string{"scheme", "netloc", "path", "query", "fragment"}
 	if c.name == "urlparse" {
 		path, params := parts[2], ""
@@ -107,6 +116,74 @@ func hostPart(netloc, name string) (value, error) {
 	return none, nil
 }
 
+// joinParts writes a scheme, a netloc, a path, a query and a fragment.
+func joinParts(p []string) value {
+	url := p[2]
+	if p[1] != "" || p[0] != "" && slices.Contains(hierarchical, p[0]) && !strings.HasPrefix(url, "//") {
+		if url != "" && url[0] != '/' {
+			url = "/" + url
+		}
+		url = "//" + p[1] + url
+	}
+	if p[0] != "" {
+		url = p[0] + ":" + url
+	}
+	for i, mark := range []string{"?", "#"} {
+		if p[3+i] != "" {
+			url += mark + p[3+i]
+		}
+	}
+	return str(url)
+}
+
+func unsplitURL(c *call) value {
+	parts := mapped(c.items(0), text)
+	if c.name == "urlunparse" && len(parts) == 6 {
+		parts = slices.Replace(parts, 2, 4, strings.TrimSuffix(parts[2]+";"+parts[3], ";"))
+	} else if c.name == "urlunparse" || len(parts) != 5 {
+		panic(failf("%s: got the wrong number of parts", c.name))
+	}
+	return joinParts(parts)
+}
+
+func joinURL(c *call) value {
+	if c.text(0) == "" || c.text(1) == "" {
+		return str(c.text(0) + c.text(1))
+	}
+	base, url := urlParts(c.text(0)), urlParts(c.text(1))
+	if url[0] = cmp.Or(url[0], base[0]); url[0] != base[0] || !slices.Contains(hierarchical, url[0]) {
+		return c.arg[1]
+	}
+	switch {
+	case url[1] != "":
+	case url[2] == "":
+		url[1], url[2], url[3] = base[1], base[2], cmp.Or(url[3], base[3])
+	default:
+		url[1], url[2] = base[1], resolvePath(base[2], url[2])
+	}
+	return joinParts(url)
+}
+
+func resolvePath(base, relative string) string {
+	if relative[0] != '/' {
+		directory, _ := path.Split(cmp.Or(base, "/"))
+		relative = slashRun().ReplaceAllString(directory+relative, "/")
+	}
+	var kept []string
+	segments := strings.Split(relative, "/")
+	for _, segment := range segments {
+		if segment == ".." {
+			kept = kept[:max(len(kept)-1, 0)]
+		} else if segment != "." {
+			kept = append(kept, segment)
+		}
+	}
+	if last := segments[len(segments)-1]; last == "." || last == ".." {
+		kept = append(kept, "")
+	}
+	return cmp.Or(strings.Join(kept, "/"), "/")
+}
+
 func urlModule() members {
 	return table{
 		"quote(string, safe?)":              func(c *call) value { return str(quoteURL(c.textOrBytes(0), c.textOr(1, "/"))) },
@@ -114,6 +191,9 @@ func urlModule() members {
 		"unquote(string)":                   func(c *call) value { return str(unquoteURL(c.text(0))) },
 		"unquote_plus(string)":              func(c *call) value { return unquotePlus(c.text(0)) },
 		"urlencode(query, doseq?, safe?)":   urlencode,
+		"urljoin(base, url)":                joinURL,
+		"urlunparse(components)":            unsplitURL,
+		"urlunsplit(components)":            unsplitURL,
 		"urlparse(url)":                     splitURL,
 		"urlsplit(url)":                     splitURL,
 		"parse_qsl(qs, keep_blank_values?)": func(c *call) value { return list(queryPairs(c)) },

@@ -55,6 +55,9 @@ func toInt(v value) (n int) {
 }
 
 func toFloat(v value) float64 {
+	if d, ok := v.(decimal); ok {
+		return must(d.Float64())
+	}
 	f, ok := starlark.AsFloat(number(v))
 	if !ok {
 		panic(failf("got %s, want a number", v.Type()))

@@ -77,7 +77,7 @@ a, *b, c = [1] ### too few values
 ---
 dict(a=1, **{"a": 2}, b=1) ### multiple values
 ---
-import os ### The modules are
+import socket ### The modules are
 ---
 from math import * ### Name what you import
 ---

@@ -91,3 +91,35 @@ collections.deque().pop() ### empty deque
 m = map(str, [1, 2])
 next(m)
 next(m) ### wrap it in iter
+---
+from itertools import grupby ### module itertools has no member grupby; it has accumulate
+---
+os.listdir(".") ### server's tools
+---
+import pandas as pd ### lists of dicts
+---
+import cvs ### csv, datetime
+---
+hasattr(math, "nope") #= false
+---
+[decimal.Decimal("1.50"), datetime.time(9)] #= ["1.50","09:00:00"]
+---
+decimal.Decimal(1) * 0.5 ### Decimal(str(x))
+---
+csv.reader("a,b") ### io.StringIO
+---
+e = attempt(lambda: mock.fail(code="denied")).error
+[str(e), f"{e}", "%s" % e, "{}".format(e)] #= ["denied: no","denied: no","denied: no","denied: no"]
+---
+e = attempt(lambda: mock.fail(code="denied")).error
+[e.code, e["tool"], e.get("message"), "hint" in e, isinstance(e, dict), dict(e)["code"]] #= ["denied","fail","no",true,true,"denied"]
+---
+json.loads(json.dumps(attempt(mock.fail, code="denied").error)).code #= "denied"
+---
+"failed: " + attempt(lambda: 1 // 0).error ### .message
+---
+attempt(lambda: 1 // 0).error[:9] ### .message
+---
+attempt(lambda: 1 // 0).error.lower() ### .message
+---
+"zero" in attempt(lambda: 1 // 0).error ### .message

@@ -1,0 +1,22 @@
+import csv, io
+def written(rows, **options):
+    out = io.StringIO()
+    csv.writer(out, **options).writerows(rows)
+    return out.getvalue()
+out = io.StringIO()
+w = csv.DictWriter(out, fieldnames=["a", "b"], extrasaction="ignore")
+w.writeheader()
+w.writerow({"a": "é", "c": 1})
+print("x", 1, file=out)
+r = csv.reader(io.StringIO("h\n1\n2\n"))
+same(out.getvalue(), 'a,b\r\né,\r\nx 1\n')
+same([out.seek(0), out.readline(), out.read(2), out.tell(), out.write("Z"), out.readlines()], [0, 'a,b\r\n', 'é,', 7, 1, ['\n', 'x 1\n']])
+same([next(r), r.line_num, [row for row in r], next(r, None)], [['h'], 1, [['1'], ['2']], None])
+same(list(csv.reader(io.StringIO('a,"b ""c""\r\nd",\r\n\r\n5" pipe,"x"y, "z"\n""\n"open'))),
+     [['a', 'b "c"\r\nd', ''], [], ['5" pipe', 'xy', ' "z"'], [''], ['open']])
+same(list(csv.reader(["a; 'b;c'", ""], delimiter=";", quotechar="'", skipinitialspace=True)), [['a', 'b;c'], []])
+same(list(csv.reader(['1,"2"'], quoting=csv.QUOTE_NONNUMERIC)), [[1.0, '2']])
+same(list(csv.DictReader(io.StringIO("a,b\n1\n\n1,2,3\n"))), [{'a': '1', 'b': None}, {'a': '1', 'b': '2', None: ['3']}])
+same([csv.DictReader(["a,b"]).fieldnames, csv.DictReader([]).fieldnames, list(csv.DictReader(["1"], ["n"]))], [['a', 'b'], None, [{'n': '1'}]])
+same(written([[" a", None, 1.0, True, 'q"', "x,y", "l\nm"], [""], []]), ' a,,1.0,True,"q""","x,y","l\nm"\r\n""\r\n\r\n')
+same(written([["a", 1, None]], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n", delimiter="\t"), '"a"\t1\t""\n')
