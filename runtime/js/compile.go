@@ -49,6 +49,7 @@ func compile(req script.Request) (*program, error) {
 	p.warnings = append(a.returnResult(wrapper.Body), a.warnings...)
 	placeReturns(wrapper.Body)
 	mendPower(tree)
+	guardReads(wrapper.Body)
 	if p.code, err = goja.CompileAST(tree, false); err != nil {
 		return nil, t.engineSyntaxError(err)
 	}

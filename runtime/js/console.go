@@ -30,7 +30,8 @@ func (r *run) newConsole() goja.Value {
 		}
 	}
 	define(c.log, "log", "info", "debug", "warn", "error", "trace")
-	define(func(args []goja.Value) { c.log(args[:min(len(args), 1)]) }, "dir", "table")
+	define(func(args []goja.Value) { c.log(args[:min(len(args), 1)]) }, "dir")
+	define(c.table, "table")
 	define(c.assert, "assert")
 	define(c.group, "group", "groupCollapsed")
 	define(func([]goja.Value) { c.indent = strings.TrimPrefix(c.indent, "  ") }, "groupEnd")

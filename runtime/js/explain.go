@@ -78,8 +78,8 @@ func (r *run) explainAbsent(expression ast.Expression) string {
 	if spell(expression) == unnamed {
 		return ""
 	}
-	hint := spell(expression) + " is undefined or null."
-	if _, field, ok := member(expression); ok {
+	hint := spell(expression) + " is undefined."
+	if _, field, ok := member(unguarded(expression)); ok {
 		hint += r.suggestField(field)
 	}
 	return hint
@@ -169,7 +169,7 @@ func (r *run) nearest(thrown *goja.Object, pick suspect) (found ast.Expression) 
 
 // spell writes an expression briefly, for a message.
 func spell(expression ast.Expression) string {
-	switch e := expression.(type) {
+	switch e := unguarded(expression).(type) {
 	case *ast.Identifier:
 		return e.Name.String()
 	case *ast.ThisExpression:

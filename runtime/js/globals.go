@@ -60,6 +60,7 @@ func init() {
 		caughtIntrinsic:   global("", (*run).noteCaught),
 		fieldsIntrinsic:   global("", (*run).checkFields),
 		iterableIntrinsic: global("", (*run).checkIterable),
+		nullIntrinsic:     global("", (*run).refuseNull),
 		powerIntrinsic:    global("", (*run).exponentiate),
 		returnIntrinsic:   global("", (*run).noteReturn),
 		timersIntrinsic:   (*run).newPromiseTimers,

@@ -23,6 +23,18 @@ func absentGlobalHint(name string) string {
 		return "Scripts have no process, environment or files. Take input from params, print with console.log, end with return, and reach files through a server's tools."
 	case "window", "document", "navigator", "localStorage", "DOMParser":
 		return "Scripts do not run in a browser. Reach a page through a server's tools, and keep data between runs with stash.set."
+	case "Temporal", "moment", "dayjs", "luxon", "DateTime", "dateFns":
+		return "Use Date, and Intl.DateTimeFormat with a timeZone for other zones."
+	case "_", "lodash":
+		return "Scripts load no libraries. Use the methods of arrays, Object.groupBy, Set and structuredClone."
+	case "Decimal", "Big", "BigNumber":
+		return "Scripts load no libraries. Count in whole cents or with BigInt, or use the decimal module of eval_starlark."
+	case "Papa":
+		return "Use csv.parse and csv.stringify."
+	case "Blob", "File", "FileReader", "FormData", "ReadableStream", "WritableStream", "TransformStream", "CompressionStream", "DecompressionStream":
+		return "Scripts have no files or streams. Hold the data in a string or a Buffer, and pass it to a server's tool."
+	case "Worker", "SharedArrayBuffer", "Atomics", "WebAssembly":
+		return "A script is JavaScript on one thread. Overlap tool calls with Promise.all."
 	case "module", "exports":
 		return "A script is not a module. Give its result with return."
 	case "print", "len", "range", "sorted", "True", "False", "None":

@@ -15,6 +15,7 @@ const (
 	enterIntrinsic    = "%enter"
 	fieldsIntrinsic   = "%fields"
 	iterableIntrinsic = "%iterable"
+	nullIntrinsic     = "%null"
 	powerIntrinsic    = "%power"
 	returnIntrinsic   = "%return"
 	throwIntrinsic    = "%throw"
