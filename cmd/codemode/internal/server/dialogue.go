@@ -13,7 +13,7 @@ import (
 // StatelessEra is the first protocol version in which a server cannot send a request of its own.
 const StatelessEra = "2026-07-28"
 
-// A dialogue is the way back to the client during one tool call.
+// A dialogue is the way back to the client during one request.
 type dialogue struct {
 	// reports is nil unless the client asked for progress.
 	reports chan proxy.Progress
@@ -37,38 +37,83 @@ func optionsOf(ctx context.Context) (options runtime.Options) {
 	return options
 }
 
-// converse lets each tool call report progress and ask questions, in the manner of the client's protocol.
+// A turn is a request that may lead to questions, or that brings their answers.
+type turn struct {
+	method  string
+	session *mcp.ServerSession
+	// progressToken is nil unless the client wants progress.
+	progressToken any
+	capabilities  *mcp.ClientCapabilities
+	stateless     bool
+	state         string
+	answers       mcp.InputResponseMap
+	// asking makes the result that puts questions to the client.
+	asking func(state string, questions mcp.InputRequestMap) mcp.Result
+}
+
+// turnOf returns nil for a request that cannot have questions.
+func turnOf(method string, request mcp.Request) (t *turn) {
+	switch req := request.(type) {
+	case *mcp.CallToolRequest:
+		if req.Params != nil {
+			t = newTurn(method, req, req.Params.GetProgressToken(), req.Params.RequestState, req.Params.InputResponses)
+			t.asking = func(state string, questions mcp.InputRequestMap) mcp.Result {
+				return &mcp.CallToolResult{RequestState: state, InputRequests: questions}
+			}
+		}
+	case *mcp.GetPromptRequest:
+		t = newTurn(method, req, req.Params.GetProgressToken(), req.Params.RequestState, req.Params.InputResponses)
+		t.asking = func(state string, questions mcp.InputRequestMap) mcp.Result {
+			return &mcp.GetPromptResult{RequestState: state, InputRequests: questions}
+		}
+	case *mcp.ReadResourceRequest:
+		t = newTurn(method, req, req.Params.GetProgressToken(), req.Params.RequestState, req.Params.InputResponses)
+		t.asking = func(state string, questions mcp.InputRequestMap) mcp.Result {
+			return &mcp.ReadResourceResult{Cacheable: private, RequestState: state, InputRequests: questions}
+		}
+	}
+	return t
+}
+
+func newTurn[P mcp.Params](method string, req *mcp.ServerRequest[P], progressToken any, state string, answers mcp.InputResponseMap) *turn {
+	return &turn{
+		method: method, session: req.Session, progressToken: progressToken, state: state, answers: answers,
+		capabilities: req.ClientCapabilities(), stateless: req.ProtocolVersion() >= StatelessEra,
+	}
+}
+
+// converse lets each tool call, prompt and read of a resource report progress and ask questions, in the manner of the client's protocol.
 func (s *Server) converse(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		req, isCall := request.(*mcp.CallToolRequest)
-		if !isCall || req.Params == nil {
+		t := turnOf(method, request)
+		if t == nil {
 			return next(ctx, method, request)
 		}
-		if req.Params.RequestState != "" {
-			return s.parked.continueWith(ctx, req)
+		if t.state != "" {
+			return s.parked.continueWith(ctx, t)
 		}
 		var d dialogue
-		if req.Params.GetProgressToken() != nil {
+		if t.progressToken != nil {
 			d.reports = make(chan proxy.Progress, 64)
 		}
 		work := func(ctx context.Context, d dialogue) (mcp.Result, error) {
 			return next(context.WithValue(ctx, dialogueKey{}, d), method, request)
 		}
-		if capabilities := req.ClientCapabilities(); capabilities != nil && capabilities.Elicitation != nil {
-			if req.ProtocolVersion() >= StatelessEra {
-				return s.parked.begin(ctx, req, d, work)
+		if t.capabilities != nil && t.capabilities.Elicitation != nil {
+			if t.stateless {
+				return s.parked.begin(ctx, t, d, work)
 			}
-			d.ask = askDirectly(ctx, req.Session)
+			d.ask = askDirectly(ctx, t.session)
 		}
-		defer reportTo(ctx, req, d.reports)()
+		defer reportTo(ctx, t, d.reports)()
 		return work(ctx, d)
 	}
 }
 
-// reportTo sends progress to the client of req, if it wants any, until stop is called.
-func reportTo(ctx context.Context, req *mcp.CallToolRequest, reports <-chan proxy.Progress) (stop func()) {
-	if token := req.Params.GetProgressToken(); token != nil {
-		return report(ctx, req.Session, token, reports).stop
+// reportTo sends progress to the client of t, if it wants any, until stop is called.
+func reportTo(ctx context.Context, t *turn, reports <-chan proxy.Progress) (stop func()) {
+	if t.progressToken != nil {
+		return report(ctx, t.session, t.progressToken, reports).stop
 	}
 	return func() {}
 }

@@ -36,12 +36,12 @@ func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 		case *mcp.ReadResourceRequest:
 			return o.first(&mcp.ReadResourceResult{Cacheable: private}, mcp.ResourceNotFoundError(req.Params.URI), o.holdersOf(req.Params.URI),
 				func(u *proxy.Upstream) (jsontext.Value, error) {
-					return u.ReadResource(ctx, req.Params.URI, unattended)
+					return u.ReadResource(ctx, req.Params.URI, listenerOf(ctx))
 				})
 		case *mcp.GetPromptRequest:
 			return o.first(new(mcp.GetPromptResult), unknownPrompt(req.Params.Name), o.prefixing(req.Params.Name),
 				func(u *proxy.Upstream) (jsontext.Value, error) {
-					return u.GetPrompt(ctx, strings.TrimPrefix(req.Params.Name, u.Config.ListedPrefix()), req.Params.Arguments, unattended)
+					return u.GetPrompt(ctx, strings.TrimPrefix(req.Params.Name, u.Config.ListedPrefix()), req.Params.Arguments, listenerOf(ctx))
 				})
 		case *mcp.CompleteRequest:
 			if req.Params.Ref != nil {
@@ -52,10 +52,12 @@ func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-var (
-	private    = mcp.Cacheable{CacheScope: "private"}
-	unattended = &proxy.Listener{Note: func(note string) { slog.Info(note) }}
-)
+var private = mcp.Cacheable{CacheScope: "private"}
+
+// listenerOf passes a server's questions to the client of the request. Its result has no place for notes.
+func listenerOf(ctx context.Context) *proxy.Listener {
+	return &proxy.Listener{Ask: optionsOf(ctx).Ask, Note: func(note string) { slog.Info(note) }}
+}
 
 func unknownPrompt(name string) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "unknown prompt " + name}
@@ -123,7 +125,7 @@ func (o offers) complete(params *mcp.CompleteParams) (mcp.Result, error) {
 	return o.first(new(mcp.CompleteResult), unknownPrompt(params.Ref.Name), servers, func(u *proxy.Upstream) (jsontext.Value, error) {
 		own, ref := *params, *params.Ref
 		own.Ref, ref.Name = &ref, strings.TrimPrefix(ref.Name, u.Config.ListedPrefix())
-		return u.Complete(o.ctx, &own, unattended)
+		return u.Complete(o.ctx, &own, listenerOf(o.ctx))
 	})
 }
 

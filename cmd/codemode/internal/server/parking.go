@@ -26,10 +26,13 @@ const (
 var errUnanswered = script.Errorf(script.Cancelled, "nobody answered the question within %s", answerWithin)
 
 type parking struct {
-	calls sync.Map // request state to *parkedCall
+	calls sync.Map // ticket to *parkedCall
 }
 
-// A parkedCall is a tool call that runs apart from the requests that attend it.
+// A ticket names the method too, whose kind of result the call will have.
+type ticket struct{ method, state string }
+
+// A parkedCall is work that runs apart from the requests that attend it.
 type parkedCall struct {
 	dialogue
 	cancel    context.CancelCauseFunc
@@ -47,7 +50,7 @@ type question struct {
 	answer chan<- *mcp.ElicitResult
 }
 
-func (p *parking) begin(ctx context.Context, req *mcp.CallToolRequest, d dialogue, work func(context.Context, dialogue) (mcp.Result, error)) (mcp.Result, error) {
+func (p *parking) begin(ctx context.Context, t *turn, d dialogue, work func(context.Context, dialogue) (mcp.Result, error)) (mcp.Result, error) {
 	detached, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	c := &parkedCall{dialogue: d, cancel: cancel, questions: make(chan question), done: make(chan struct{})}
 	c.ask = func(asker context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
@@ -69,11 +72,11 @@ func (p *parking) begin(ctx context.Context, req *mcp.CallToolRequest, d dialogu
 		defer close(c.done)
 		c.result, c.err = work(detached, c.dialogue)
 	}()
-	return p.attend(ctx, req, c)
+	return p.attend(ctx, t, c)
 }
 
-func (p *parking) continueWith(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
-	found, ok := p.calls.LoadAndDelete(req.Params.RequestState)
+func (p *parking) continueWith(ctx context.Context, t *turn) (mcp.Result, error) {
+	found, ok := p.calls.LoadAndDelete(ticket{t.method, t.state})
 	if !ok {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the requestState is unknown, used or expired"}
 	}
@@ -81,21 +84,21 @@ func (p *parking) continueWith(ctx context.Context, req *mcp.CallToolRequest) (m
 	c.expiry.Stop()
 	var unanswered []question
 	for i, q := range c.asked {
-		if answer, _ := req.Params.InputResponses[strconv.Itoa(i)].(*mcp.ElicitResult); answer != nil {
+		if answer, _ := t.answers[strconv.Itoa(i)].(*mcp.ElicitResult); answer != nil {
 			q.answer <- answer
 		} else {
 			unanswered = append(unanswered, q)
 		}
 	}
 	if c.asked = unanswered; len(unanswered) > 0 {
-		return p.park(c), nil
+		return p.park(t, c), nil
 	}
-	return p.attend(ctx, req, c)
+	return p.attend(ctx, t, c)
 }
 
 // attend waits for the call to end or to have questions.
-func (p *parking) attend(ctx context.Context, req *mcp.CallToolRequest, c *parkedCall) (mcp.Result, error) {
-	defer reportTo(ctx, req, c.reports)()
+func (p *parking) attend(ctx context.Context, t *turn, c *parkedCall) (mcp.Result, error) {
+	defer reportTo(ctx, t, c.reports)()
 	var gathered <-chan time.Time
 	for {
 		select {
@@ -110,20 +113,20 @@ func (p *parking) attend(ctx context.Context, req *mcp.CallToolRequest, c *parke
 				gathered = time.After(gatherFor)
 			}
 		case <-gathered:
-			return p.park(c), nil
+			return p.park(t, c), nil
 		}
 	}
 }
 
-func (p *parking) park(c *parkedCall) *mcp.CallToolResult {
-	result := &mcp.CallToolResult{RequestState: rand.Text(), InputRequests: mcp.InputRequestMap{}}
+func (p *parking) park(t *turn, c *parkedCall) mcp.Result {
+	key, questions := ticket{t.method, rand.Text()}, mcp.InputRequestMap{}
 	for i, q := range c.asked {
-		result.InputRequests[strconv.Itoa(i)] = q.params
+		questions[strconv.Itoa(i)] = q.params
 	}
 	c.expiry = time.AfterFunc(answerWithin, func() {
-		p.calls.Delete(result.RequestState)
+		p.calls.Delete(key)
 		c.cancel(errUnanswered)
 	})
-	p.calls.Store(result.RequestState, c)
-	return result
+	p.calls.Store(key, c)
+	return t.asking(key.state, questions)
 }
