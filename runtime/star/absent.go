@@ -22,6 +22,7 @@ var substitutes = map[string]string{
 	"asyncio concurrent threading multiprocessing": "Calls wait by themselves, and parallel([lambda: …, …]) overlaps them.",
 	"dateutil pytz arrow pendulum":                 "Use datetime.fromisoformat or strptime, with zoneinfo and calendar.",
 	"logging pprint warnings traceback":            "Use print, with json.dumps(x, indent=2) for a layout.",
+	"email":                                        "Use re, or str.partition, on addresses and headers.",
 	"fractions":                                    "Use decimal.",
 	"bs4 lxml xml":                                 "Use re and html.unescape.",
 }

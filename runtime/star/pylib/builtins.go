@@ -1,7 +1,6 @@
 package pylib
 
 import (
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -234,8 +233,7 @@ func makeInt(c *call) value {
 	case c.has(1):
 		panic(failf("int: can't convert non-string with explicit base"))
 	case is[decimal](c.arg[0]):
-		r := exact(c.arg[0])
-		return starlark.MakeBigInt(new(big.Int).Quo(r.Num(), r.Denom()))
+		return truncated(c.arg[0])
 	}
 	return c.plain("int", c.arg[0])
 }

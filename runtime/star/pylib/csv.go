@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -99,20 +100,29 @@ func (d dialect) row(nextLine func() value) value {
 type csvReader struct {
 	*iterator
 	lines  int
-	header func() value
+	header value
 }
 
 func (*csvReader) AttrNames() []string { return []string{"fieldnames", "line_num"} }
 
-func (r *csvReader) Attr(name string) (_ value, err error) {
-	defer catch(&err)
+func (r *csvReader) Attr(name string) (value, error) {
 	switch {
 	case name == "line_num":
 		return integer(r.lines), nil
 	case name == "fieldnames" && r.header != nil:
-		return r.header(), nil
+		return r.header, nil
 	}
 	return nil, nil
+}
+
+func (r *csvReader) SetField(name string, v value) (err error) {
+	defer catch(&err)
+	if name != "fieldnames" || r.header == nil {
+		return fmt.Errorf("can't assign to .%s of a csv reader", name)
+	}
+	setOf(collect(v)) // Each name must be hashable.
+	r.header = v
+	return nil
 }
 
 // newReader parses at once, so that a fault is raised by this call and not from within a loop.
@@ -148,13 +158,13 @@ func newDictReader(c *call) value {
 		header = nextRow()
 	}
 	if header == nil {
-		r.header = func() value { return none }
+		r.header = none
 		return r
 	}
-	names, extra := collect(header), c.or(2, none)
+	extra := c.or(2, none)
 	must(extra.Hash())
-	setOf(names) // Each name must be hashable.
-	r.header = func() value { return header }
+	r.header = none
+	check(r.SetField("fieldnames", header))
 	r.next = func() value {
 		row := nextRow()
 		for row != nil && !row.Truth() {
@@ -163,14 +173,14 @@ func newDictReader(c *call) value {
 		if row == nil {
 			return nil
 		}
-		cells, dict := collect(row), starlark.NewDict(len(names))
-		for i, name := range collect(header) {
+		names, cells, dict := collect(r.header), collect(row), new(starlark.Dict)
+		for i, name := range names {
 			if i == len(cells) {
 				cells = append(cells, c.or(3, none))
 			}
 			check(dict.SetKey(name, cells[i]))
 		}
-		if n := length(header); len(cells) > n {
+		if n := len(names); len(cells) > n {
 			check(dict.SetKey(extra, list(cells[n:])))
 		}
 		return dict

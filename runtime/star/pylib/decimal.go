@@ -114,7 +114,7 @@ func (d decimal) power(exponent value) value {
 	if !exact(exponent).IsInt() || is[starlark.Float](exponent) {
 		panic(failf("a Decimal takes only a whole power; use .sqrt() or float(d)"))
 	}
-	n := toInt(starlark.MakeBigInt(exact(exponent).Num()))
+	n := toInt(truncated(exponent))
 	size, result := max(n, -n), d.fresh()
 	result.Coeff.SetMathBigInt(power(starlark.MakeBigInt(d.Coeff.MathBigInt()), integer(size)).(starlark.Int).BigInt())
 	result.Negative, result.Exponent = d.Negative && size%2 == 1, int32(toInt(binary(syntax.STAR, integer(int(d.Exponent)), integer(bounded(size)))))
@@ -174,6 +174,11 @@ func decimalTable() table {
 		"is_signed()":                  func(c *call) value { return boolean(self(c).Negative) },
 		"is_finite()":                  func(*call) value { return starlark.True },
 		"is_nan()":                     func(*call) value { return starlark.False },
+		"as_tuple()": func(c *call) value {
+			d := self(c)
+			digits := mapped([]byte(d.Coeff.String()), func(digit byte) value { return integer(int(digit - '0')) })
+			return &namedTuple{tuple{number(boolean(d.Negative)), tuple(digits), integer(int(d.Exponent))}, "DecimalTuple", []string{"sign", "digits", "exponent"}}
+		},
 		"normalize()": func(c *call) value {
 			if self(c).IsZero() {
 				return self(c).trimmed(0)

@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"crypto/hmac"
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -31,24 +32,48 @@ func (c *call) textOrBytes(i int) string {
 	return string(c.bytes(i))
 }
 
+var hashes = map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
+
+// digester wraps h, after giving it the optional data in argument i.
+func digester(c *call, i int, h hash.Hash) value {
+	if c.has(i) {
+		must(h.Write(c.bytes(i)))
+	}
+	return &record{object{"HASH"}, table{
+		"update(data)": func(c *call) value {
+			must(h.Write(c.bytes(0)))
+			return none
+		},
+		"digest()":    func(*call) value { return starlark.Bytes(h.Sum(nil)) },
+		"hexdigest()": func(*call) value { return str(hex.EncodeToString(h.Sum(nil))) },
+	}.members()}
+}
+
 func hashlibModule() members {
 	t := table{}
-	for name, start := range map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New} {
+	for name, start := range hashes {
 		t[name+"(data?)"] = func(c *call) value {
-			h := start()
-			update := func(c *call) value {
-				must(h.Write(c.bytes(0)))
-				return none
+			if c.arg[0] == none {
+				panic(failf("%s: got None, want bytes", name))
 			}
-			if c.arg[0] != nil {
-				update(c)
-			}
-			return &record{object{"HASH"}, table{
-				"update(data)": update,
-				"digest()":     func(*call) value { return starlark.Bytes(h.Sum(nil)) },
-				"hexdigest()":  func(*call) value { return str(hex.EncodeToString(h.Sum(nil))) },
-			}.members()}
+			return digester(c, 0, start())
 		}
 	}
 	return t.members()
+}
+
+func hmacModule() members {
+	return table{
+		"compare_digest(a, b)": func(c *call) value { return boolean(c.textOrBytes(0) == c.textOrBytes(1)) },
+		"new(key, msg?, digestmod?)": func(c *call) value {
+			name := Str(c.or(2, none))
+			if fn, ok := c.arg[2].(*starlark.Builtin); ok {
+				name = fn.Name()
+			}
+			if hashes[name] == nil {
+				panic(failf("hmac.new: digestmod must be one of hashlib's, such as hashlib.sha256"))
+			}
+			return digester(c, 1, hmac.New(hashes[name], c.bytes(0)))
+		},
+	}.members()
 }

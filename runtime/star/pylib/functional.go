@@ -2,6 +2,7 @@ package pylib
 
 import (
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -33,6 +34,13 @@ func functoolsModule() members {
 			compare, active := c.arg[0], c.th.Local(ActiveKey).(func() *thread)
 			return function("key(obj)", func(c *call) value { return &sortKey{object{"KeyWrapper"}, c.arg[0], compare, active} })
 		},
+		"cache(user_function)": memoized,
+		"lru_cache(maxsize?)": func(c *call) value {
+			if c.arg[0] != none {
+				panic(failf("lru_cache: only maxsize=None is supported; write f = functools.cache(f)"))
+			}
+			return function("cache(user_function)", memoized)
+		},
 		"reduce(function, iterable, initial?)": func(c *call) value {
 			total := c.arg[2]
 			for item := range each(c.arg[1]) {
@@ -49,17 +57,50 @@ func functoolsModule() members {
 	}.members()
 }
 
+func oneOrTuple(items []value) value {
+	if len(items) == 1 {
+		return items[0]
+	}
+	return tuple(items)
+}
+
+// memoized remembers every result.
+func memoized(c *call) value {
+	fn, results := c.arg[0], new(starlark.Dict)
+	return function("cached(*, **)", func(c *call) value {
+		key := tuple{slices.Clone(c.rest), tuple(mapped(c.named, func(pair tuple) value { return slices.Clone(pair) }))}
+		result, known := lookup(results, key)
+		if !known {
+			result = must(starlark.Call(c.th, fn, c.rest, c.named))
+			check(results.SetKey(key, result))
+		}
+		return result
+	})
+}
+
 func operatorModule() members {
 	t := table{"itemgetter(item, *)": func(c *call) value {
 		keys := slices.Concat(c.arg, c.rest)
 		return function("itemgetter(obj)", func(c *call) value {
-			items := mapped(keys, func(key value) value { return index(c.arg[0], key) })
-			if len(items) == 1 {
-				return items[0]
-			}
-			return tuple(items)
+			return oneOrTuple(mapped(keys, func(key value) value { return index(c.arg[0], key) }))
 		})
 	}}
+	t["attrgetter(attr, *)"] = func(c *call) value {
+		paths := mapped(slices.Concat(c.arg, c.rest), text)
+		return function("attrgetter(obj)", func(c *call) value {
+			return oneOrTuple(mapped(paths, func(path string) value {
+				v := c.arg[0]
+				for name := range strings.SplitSeq(path, ".") {
+					if is[starlark.Mapping](v) {
+						v = index(v, str(name))
+					} else {
+						v = attribute(v, name)
+					}
+				}
+				return v
+			}))
+		})
+	}
 	for name, op := range map[string]syntax.Token{
 		"add": syntax.PLUS, "sub": syntax.MINUS, "mul": syntax.STAR, "truediv": syntax.SLASH,
 		"floordiv": syntax.SLASHSLASH, "mod": syntax.PERCENT, "or_": syntax.PIPE, "and_": syntax.AMP,

@@ -142,6 +142,18 @@ func itertoolsModule() members {
 			c.arg[0] = c.or(0, integer(1))
 			arrange(slices.Repeat(mapped(c.rest, collect), int(natural(c, 0))), nil, func([]int, int) bool { return true }, emit)
 		}),
+		"starmap(function, iterable)": func(c *call) value {
+			return iteratorOver(mapped(c.items(1), func(args value) value { return c.apply(c.arg[0], collect(args)...) }))
+		},
+		"filterfalse(function, iterable)": func(c *call) value {
+			return iteratorOver(slices.DeleteFunc(c.items(1), func(item value) bool { return bool(c.keyed(0, item).Truth()) }))
+		},
+		"batched(iterable, n)": func(c *call) value {
+			if c.int(1) < 1 {
+				panic(failf("batched: n must be at least 1"))
+			}
+			return iteratorOver(mapped(slices.Collect(slices.Chunk(c.items(0), c.int(1))), func(batch []value) value { return tuple(batch) }))
+		},
 		"pairwise(iterable)": func(c *call) value {
 			items := c.items(0)
 			return iteratorOver(zip(tuple{tuple(items), tuple(items[min(1, len(items)):])}, false))

@@ -45,6 +45,11 @@ func roundHalfEven(r *big.Rat) *big.Int {
 	return whole
 }
 
+func truncated(v value) starlark.Int {
+	r := exact(v)
+	return starlark.MakeBigInt(new(big.Int).Quo(r.Num(), r.Denom()))
+}
+
 func floor(r *big.Rat) starlark.Int { return starlark.MakeBigInt(new(big.Int).Div(r.Num(), r.Denom())) }
 
 func round(c *call) value {
@@ -103,10 +108,7 @@ func mathModule() members {
 		"isnan(x)":    func(c *call) value { return boolean(math.IsNaN(c.float(0))) },
 		"isinf(x)":    func(c *call) value { return boolean(math.IsInf(c.float(0), 0)) },
 		"isfinite(x)": func(c *call) value { return boolean(finite(c.float(0))) },
-		"trunc(x)": func(c *call) value {
-			r := exact(c.arg[0])
-			return starlark.MakeBigInt(new(big.Int).Quo(r.Num(), r.Denom()))
-		},
+		"trunc(x)":    func(c *call) value { return truncated(c.arg[0]) },
 		"floor(x)":    func(c *call) value { return floor(exact(c.arg[0])) },
 		"ceil(x)":     func(c *call) value { return starlark.MakeInt(0).Sub(floor(new(big.Rat).Neg(exact(c.arg[0])))) },
 		"fsum(items)": func(c *call) value { return nearest(exactSum(c.items(0))) },
@@ -130,6 +132,23 @@ func mathModule() members {
 				divisor.GCD(nil, nil, divisor, big.NewInt(int64(toInt(n))))
 			}
 			return starlark.MakeBigInt(divisor)
+		},
+		"lcm(*)": func(c *call) value {
+			multiple := big.NewInt(1)
+			for _, item := range c.rest {
+				n := big.NewInt(int64(toInt(item)))
+				if n.Sign() == 0 {
+					return integer(0)
+				}
+				multiple.Mul(multiple, n.Quo(n, new(big.Int).GCD(nil, nil, multiple, n)))
+			}
+			return starlark.MakeBigInt(multiple.Abs(multiple))
+		},
+		"isqrt(n)": func(c *call) value {
+			if c.integer(0).Sign() < 0 {
+				panic(failf("isqrt: n must not be negative"))
+			}
+			return starlark.MakeBigInt(new(big.Int).Sqrt(c.integer(0).BigInt()))
 		},
 		"isclose(a, b, rel_tol?, abs_tol?)": func(c *call) value {
 			a, b := c.float(0), c.float(1)

@@ -40,6 +40,9 @@ func (t *namedTuple) Attr(name string) (value, error) {
 	if i := slices.Index(t.fields, "netloc"); i >= 0 && (name == "hostname" || name == "port") {
 		return hostPart(Str(t.tuple[i]), name)
 	}
+	if name == "geturl" && slices.Contains(t.fields, "netloc") {
+		return function("geturl()", func(*call) value { return unsplitURL(t.tuple) }), nil
+	}
 	if name == "_fields" {
 		return tuple(collect(texts(t.fields))), nil
 	}

@@ -17,6 +17,17 @@ func splitPath(p string) tuple {
 	return tuple{str(head), str(tail)}
 }
 
+func segments(p string) []string {
+	return slices.DeleteFunc(strings.Split(p, "/"), func(s string) bool { return s == "" || s == "." })
+}
+
+func sharedLength(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 // pathModule is posixpath, as far as it needs no file system.
 func pathModule() members {
 	all := table{
@@ -35,6 +46,27 @@ func pathModule() members {
 				return tuple{str(m[1]), str(m[2])}
 			}
 			return tuple{c.arg[0], str("")}
+		},
+		"relpath(path, start)": func(c *call) value {
+			to, from := segments(path.Clean(c.text(0))), segments(path.Clean(c.text(1)))
+			shared := sharedLength(to, from)
+			if path.IsAbs(c.text(0)) != path.IsAbs(c.text(1)) || slices.Contains(from, "..") || slices.Contains(to, "..") {
+				panic(failf("relpath: there is no working directory; give two absolute paths"))
+			}
+			return str(path.Clean(strings.Repeat("../", len(from)-shared) + path.Join(to[shared:]...)))
+		},
+		"commonpath(paths)": func(c *call) value {
+			paths := mapped(sample(c, 1), text)
+			common := segments(paths[0])
+			for _, p := range paths {
+				if common = common[:sharedLength(common, segments(p))]; path.IsAbs(p) != path.IsAbs(paths[0]) {
+					panic(failf("commonpath: can't mix absolute and relative paths"))
+				}
+			}
+			if path.IsAbs(paths[0]) {
+				return str("/" + strings.Join(common, "/"))
+			}
+			return str(strings.Join(common, "/"))
 		},
 		"join(a, *)": func(c *call) value {
 			joined := c.text(0)

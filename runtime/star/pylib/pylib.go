@@ -4,6 +4,7 @@ package pylib
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -59,6 +60,9 @@ var modules = map[string]func() value{
 	"calendar":     module("calendar", calendarModule),
 	"csv":          module("csv", csvModule),
 	"decimal":      module("decimal", decimalModule),
+	"difflib":      module("difflib", difflibModule),
+	"hmac":         module("hmac", hmacModule),
+	"sys":          module("sys", func() members { return members{"maxsize": starlark.MakeInt64(math.MaxInt64)} }),
 	"fnmatch":      module("fnmatch", fnmatchModule),
 	"heapq":        module("heapq", heapqModule),
 	"html":         module("html", htmlModule),

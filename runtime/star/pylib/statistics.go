@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -37,6 +38,15 @@ func variance(items []value, lost int) *big.Rat {
 		total.Add(total, d.Mul(d.Sub(d, mean), d))
 	}
 	return over(total, len(items)-lost)
+}
+
+// coMoment sums the products of deviations, rounding at the steps where Python does.
+func coMoment(x, y []value) float64 {
+	mean := func(items []value) float64 { return toFloat(nearest(exactSum(items))) / float64(len(items)) }
+	rows, xMean, yMean := zip(tuple{tuple(x), tuple(y)}, true), mean(x), mean(y)
+	return toFloat(nearest(exactSum(mapped(rows, func(row value) value {
+		return float((toFloat(row.(tuple)[0]) - xMean) * (toFloat(row.(tuple)[1]) - yMean))
+	}))))
 }
 
 func quantiles(c *call) value {
@@ -76,8 +86,24 @@ func statisticsModule() members {
 			}
 			return binary(syntax.SLASH, binary(syntax.PLUS, items[middle-1], items[middle]), integer(2))
 		},
-		"median_low(data)":             func(c *call) value { items := sorted(sample(c, 1)); return items[(len(items)-1)/2] },
-		"median_high(data)":            func(c *call) value { items := sorted(sample(c, 1)); return items[len(items)/2] },
+		"median_low(data)":  func(c *call) value { items := sorted(sample(c, 1)); return items[(len(items)-1)/2] },
+		"median_high(data)": func(c *call) value { items := sorted(sample(c, 1)); return items[len(items)/2] },
+		"multimode(data)": func(c *call) value {
+			counter := newCounter()
+			counter.tally(c, syntax.PLUS)
+			var modes []value
+			for _, pair := range counter.ranked() {
+				if len(modes) == 0 || equal(pair.(tuple)[1], index(counter, modes[0])) {
+					modes = append(modes, pair.(tuple)[0])
+				}
+			}
+			return list(modes)
+		},
+		"covariance(x, y)": func(c *call) value { return float(coMoment(sample(c, 2), c.items(1)) / float64(length(c.arg[0])-1)) },
+		"correlation(x, y)": func(c *call) value {
+			x, y := sample(c, 2), c.items(1)
+			return binary(syntax.SLASH, float(coMoment(x, y)), float(math.Sqrt(coMoment(x, x)*coMoment(y, y))))
+		},
 		"quantiles(data, n?, method?)": quantiles,
 		"mode(data)": func(c *call) value {
 			counter := newCounter()

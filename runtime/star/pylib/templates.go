@@ -80,6 +80,9 @@ func (s spec) percent(v value) string {
 		}
 		return s.text(character(toInt(v)))
 	case "d", "i", "u", "o", "x", "X":
+		if is[decimal](v) {
+			v = truncated(v)
+		}
 		n, err := starlark.NumberToInt(number(v))
 		if err != nil {
 			panic(failf("%%%s format requires a number: %w", s.verb, err))

@@ -16,6 +16,7 @@ func stringModule() members {
 	return members{
 		"ascii_lowercase": str(asciiLowercase), "ascii_uppercase": str(asciiUppercase), "ascii_letters": str(asciiLowercase + asciiUppercase),
 		"digits": str(asciiDigits), "hexdigits": str(asciiDigits + "abcdefABCDEF"), "whitespace": str(" \t\n\r\v\f"),
+		"Template":    newClass("Template(template)", "", newTemplate),
 		"punctuation": str("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"),
 	}
 }

@@ -136,12 +136,14 @@ func joinParts(p []string) value {
 	return str(url)
 }
 
-func unsplitURL(c *call) value {
-	parts := mapped(c.items(0), text)
-	if c.name == "urlunparse" && len(parts) == 6 {
+// unsplitURL joins what urlsplit or urlparse gives.
+func unsplitURL(items []value) value {
+	parts := mapped(items, text)
+	if len(parts) == 6 {
 		parts = slices.Replace(parts, 2, 4, strings.TrimSuffix(parts[2]+";"+parts[3], ";"))
-	} else if c.name == "urlunparse" || len(parts) != 5 {
-		panic(failf("%s: got the wrong number of parts", c.name))
+	}
+	if len(parts) != 5 {
+		panic(failf("got %d parts of a URL, want 5 or 6", len(parts)))
 	}
 	return joinParts(parts)
 }
@@ -192,8 +194,8 @@ func urlModule() members {
 		"unquote_plus(string)":              func(c *call) value { return unquotePlus(c.text(0)) },
 		"urlencode(query, doseq?, safe?)":   urlencode,
 		"urljoin(base, url)":                joinURL,
-		"urlunparse(components)":            unsplitURL,
-		"urlunsplit(components)":            unsplitURL,
+		"urlunparse(components)":            func(c *call) value { return unsplitURL(c.items(0)) },
+		"urlunsplit(components)":            func(c *call) value { return unsplitURL(c.items(0)) },
 		"urlparse(url)":                     splitURL,
 		"urlsplit(url)":                     splitURL,
 		"parse_qsl(qs, keep_blank_values?)": func(c *call) value { return list(queryPairs(c)) },

@@ -123,3 +123,7 @@ attempt(lambda: 1 // 0).error[:9] ### .message
 attempt(lambda: 1 // 0).error.lower() ### .message
 ---
 "zero" in attempt(lambda: 1 // 0).error ### .message
+---
+list(itertools.batched("abc", 2)) #= [["a","b"],["c"]]
+---
+sys.argv ### Take input from params
