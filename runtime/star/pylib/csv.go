@@ -50,13 +50,12 @@ func (d dialect) row(nextLine func() value) value {
 		field                  []rune
 		quoted, inside, closed bool
 	)
-	finish := func() value {
+	finish := func() {
 		var cell value = str(field)
 		if d.quoting == quoteNonNumeric && !quoted && len(field) > 0 {
 			cell = makeFloat(&call{arg: []value{cell}})
 		}
 		row, field, quoted = append(row, cell), field[:0], false
-		return cell
 	}
 	for line := nextLine(); line != nil; line = nextLine() {
 		ended := false

@@ -121,6 +121,8 @@ func (d decimal) power(exponent value) value {
 	switch {
 	case n < 0:
 		return d.context.parse("1").apply(syntax.SLASH, result)
+	case d.IsZero() && n == 0:
+		panic(failf("a Decimal zero to the power 0 is undefined"))
 	case d.IsZero():
 		result.Exponent = 0
 	}

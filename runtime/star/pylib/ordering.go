@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-func (c *call) list(i int) *starlark.List { return argument[*starlark.List](c, i, c.arg[i], "list") }
+func (c *call) list() *starlark.List { return argument[*starlark.List](c, 0, c.arg[0], "list") }
 
 // A heap moves its items as Python's does, which container/heap does not: scripts see the list.
 type heap struct{ *starlark.List }
@@ -59,14 +59,14 @@ func heapqModule() members {
 	return table{
 		"nlargest(n, iterable, key?)":  first,
 		"nsmallest(n, iterable, key?)": first,
-		"heapreplace(heap, item)":      func(c *call) value { return heap{c.list(0)}.replace(c.arg[1]) },
+		"heapreplace(heap, item)":      func(c *call) value { return heap{c.list()}.replace(c.arg[1]) },
 		"heappush(heap, item)": func(c *call) value {
-			check(c.list(0).Append(c.arg[1]))
-			heap{c.list(0)}.rise(c.list(0).Len()-1, 0)
+			check(c.list().Append(c.arg[1]))
+			heap{c.list()}.rise(c.list().Len()-1, 0)
 			return none
 		},
 		"heappop(heap)": func(c *call) value {
-			h := heap{c.list(0)}
+			h := heap{c.list()}
 			h.at(0)
 			last := c.apply(attribute(h.List, "pop"))
 			if h.Len() == 0 {
@@ -75,14 +75,14 @@ func heapqModule() members {
 			return h.replace(last)
 		},
 		"heappushpop(heap, item)": func(c *call) value {
-			if h := (heap{c.list(0)}); h.Len() > 0 && compare(syntax.LT, h.at(0), c.arg[1]) {
+			if h := (heap{c.list()}); h.Len() > 0 && compare(syntax.LT, h.at(0), c.arg[1]) {
 				return h.replace(c.arg[1])
 			}
 			return c.arg[1]
 		},
 		"heapify(heap)": func(c *call) value {
-			for i := c.list(0).Len()/2 - 1; i >= 0; i-- {
-				heap{c.list(0)}.sink(i)
+			for i := c.list().Len()/2 - 1; i >= 0; i-- {
+				heap{c.list()}.sink(i)
 			}
 			return none
 		},
