@@ -60,7 +60,7 @@ func (db *DB) Awaiting(ctx context.Context, run *Run) ([]Approval, error) {
 // Awaiting returns the user's waiting calls, the oldest first, leaving out those of runs that have since been resumed.
 func (a Account) Awaiting(ctx context.Context) ([]Approval, error) {
 	return a.db.approvals(ctx, `owner = $1 AND state = 'pending'
-		AND EXISTS (SELECT 1 FROM chains WHERE id = approvals.chain AND touched < approvals.changed + 1000)`, a.owner)
+		AND NOT EXISTS (SELECT 1 FROM runs WHERE chain = approvals.chain AND chain <> id AND started > approvals.changed AND NOT dry)`, a.owner)
 }
 
 // Decide records a person's decision on waiting calls.

@@ -183,7 +183,7 @@ func (c *Chain) commit(ctx context.Context, holder string, run *Run, statements 
 		fence = c.insert(holder)
 	}
 	if !c.stored || run != c.run {
-		statements = append(statements, c.db.put(run))
+		statements = append(append(statements, c.db.put(run)), count(run)...)
 	}
 	held, err := c.db.writeIf(ctx, fence, statements...)
 	if c.stored = c.stored || held; err == nil && !held {

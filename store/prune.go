@@ -71,6 +71,8 @@ func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) err
 		stmt(`DELETE FROM approvals WHERE chain IN (`+expired+`)`, cutoff, abandoned),
 		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned),
 		stmt(`DELETE FROM stash WHERE stored < $1`, cutoff),
+		stmt(`DELETE FROM run_totals WHERE hour < $1`, dayOf(time.UnixMicro(cutoff))),
+		stmt(`DELETE FROM tool_totals WHERE day < $1`, dayOf(time.UnixMicro(cutoff))),
 		stmt(`DELETE FROM catalogs WHERE stored < $1`, now.Add(-catalogs).UnixMicro()))
 	for changed := int64(batch); changed == batch && err == nil; {
 		changed, err = db.write(ctx, stmt(`

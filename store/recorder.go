@@ -64,7 +64,7 @@ func (db *DB) flush() {
 		statements = append(statements, db.put(run))
 	}
 	if err == nil {
-		_, err = db.write(ctx, statements...)
+		_, err = db.write(ctx, append(statements, count(runs...)...)...)
 	}
 	if err != nil {
 		slog.Warn("runs were not added to the history", "runs", len(runs), "error", err)
