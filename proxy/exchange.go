@@ -16,6 +16,8 @@ import (
 // the result, which loses key order and fails on anything new; the exchange takes it raw instead.
 type exchange struct {
 	onSent func()
+	// forget is set by a link that waits for the response, which may never come. Only the requester touches it.
+	forget func()
 	// failure is set by a link that cannot pass the cause through the SDK.
 	failure atomic.Pointer[Error]
 
@@ -84,6 +86,7 @@ func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 		return t.Connection.Write(ctx, message)
 	}
 	t.waiting.Store(request.ID, e)
+	e.forget = func() { t.waiting.Delete(request.ID) }
 	err := t.Connection.Write(ctx, message)
 	if err == nil {
 		e.markSent()

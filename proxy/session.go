@@ -49,6 +49,9 @@ func (s *session) alive() bool {
 func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (jsontext.Value, *Error) {
 	e := &exchange{onSent: onSent}
 	err := send(e.attach(ctx))
+	if e.forget != nil {
+		e.forget()
+	}
 	result, sent := e.outcome()
 	var failure *Error
 	switch {

@@ -79,12 +79,17 @@ func (a *app) adopt(cfg *config.Config, stamp fs.FileInfo) *edition {
 		if last.finder.ModelDir == e.finder.ModelDir {
 			e.finder = last.finder
 		}
+		if e.finder == last.finder && last.config.Install == cfg.Install && slices.Equal(last.config.Registries, cfg.Registries) {
+			e.installer = last.installer
+		}
 		if first := a.site.config; first.Database != cfg.Database || first.Limits.MessageBytes != cfg.Limits.MessageBytes {
 			e.notice = "The edit to database or limits.messageBytes takes full effect only after a restart."
 			slog.Warn(e.notice)
 		}
 	}
-	e.installer = install.New(install.Options{Registries: cfg.Registries, Mode: cfg.Install, ConfigPath: a.site.configPath, Cache: a.db, Model: e.finder.Model})
+	if e.installer == nil {
+		e.installer = install.New(install.Options{Registries: cfg.Registries, Mode: cfg.Install, ConfigPath: a.site.configPath, Cache: a.db, Model: e.finder.Model})
+	}
 	if bedrock := cfg.ExplainErrors.Bedrock; bedrock != nil {
 		e.explain = explain.Bedrock(*bedrock)
 	}

@@ -27,6 +27,7 @@ func (c *cli) serveCommand() *cobra.Command {
 				if address != "" {
 					return a.serveHTTP(ctx, address, noAuth)
 				}
+				c.tuneForStdio()
 				return a.seatOf(localUser).server().ServeStdio(ctx, c.stdin, c.stdout)
 			})
 		}),
@@ -49,6 +50,7 @@ func (c *cli) withServer(ctx context.Context, p purpose, body func(context.Conte
 	}
 	a := c.newApp(site, p)
 	defer a.close()
+	a.tuneForServing()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go a.watch(ctx)

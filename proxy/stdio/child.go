@@ -45,6 +45,7 @@ func Start(cmd *exec.Cmd, maxBytes int) (*Child, error) {
 		closeAll(stdin, stdout)
 		return nil, err
 	}
+	widen(stdout)
 	c.stop = sync.OnceFunc(c.escalate)
 	c.Conn = NewConn(stdout, stdin, maxBytes, func() {
 		closeAll(stdin)

@@ -35,35 +35,60 @@ type block struct {
 	text jsontext.Value
 }
 
+// parseResult makes one pass over a result, which may be very large.
 func parseResult(whole jsontext.Value, tool *catalog.Tool) (*Result, error) {
-	members, err := rawjson.Members(whole)
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{whole: whole, isError: members["isError"].Kind() == 't'}
-	if content := members["content"]; content != nil && content.Kind() != 'n' {
-		items, err := rawjson.Items(content)
-		if err != nil {
-			// Content that is no list is still the answer, and is not dropped.
-			items = []jsontext.Value{content}
-		}
-		for _, item := range items {
-			b := block{raw: item}
-			if fields, _ := rawjson.Members(item); string(fields["type"]) == `"text"` && fields["text"].Kind() == '"' {
-				b.text = fields["text"]
+	r := &Result{whole: whole}
+	return r, rawjson.Scan(whole, func(s *rawjson.Scanner) {
+		s.Each('{', func(key string) {
+			switch kind := s.Kind(); {
+			case key == "content" && kind == '[':
+				s.Each('[', func(string) { r.blocks = append(r.blocks, scanBlock(s)) })
+			case key == "content" && kind != 'n':
+				// Content that is no list is still the answer, and is not dropped.
+				r.blocks = append(r.blocks, scanBlock(s))
+			case key == "structuredContent" && kind != 'n':
+				r.scanStructured(s, tool)
+			case key == "isError":
+				r.isError = s.Value().Kind() == 't'
+			default:
+				s.Value()
 			}
-			r.blocks = append(r.blocks, b)
+		})
+	})
+}
+
+func scanBlock(s *rawjson.Scanner) (b block) {
+	if s.Kind() != '{' {
+		return block{raw: s.Value()}
+	}
+	isText := false
+	b.raw = s.Each('{', func(key string) {
+		if value := s.Value(); key == "type" {
+			isText = string(value) == `"text"`
+		} else if key == "text" && value.Kind() == '"' {
+			b.text = value
 		}
+	})
+	if !isText {
+		b.text = nil
 	}
-	if structured := members["structuredContent"]; structured.Kind() != 'n' {
-		r.structured, r.inner = structured, structured
+	return b
+}
+
+func (r *Result) scanStructured(s *rawjson.Scanner, tool *catalog.Tool) {
+	wrapper, wrapped := tool.Wrapper()
+	if !wrapped || s.Kind() != '{' {
+		r.structured = s.Value()
+		r.inner = r.structured
+		return
 	}
-	if key, wrapped := tool.Wrapper(); wrapped {
-		if fields, _ := rawjson.Members(r.structured); len(fields) == 1 && fields[key] != nil {
-			r.inner = fields[key]
-		}
+	r.structured = s.Each('{', func(key string) {
+		r.inner = s.Value()
+		wrapped = wrapped && key == wrapper
+	})
+	if !wrapped || r.inner == nil {
+		r.inner = r.structured
 	}
-	return r, nil
 }
 
 // resultOf dresses a saved tool's value as an MCP result.

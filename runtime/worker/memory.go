@@ -21,7 +21,7 @@ type budget struct {
 
 // capMemory makes the process die rather than pass the cap, and collect garbage hard before it comes to that.
 func capMemory(megabytes int) (*budget, error) {
-	b := &budget{bytes: uint64(megabytes) << 20, release: time.AfterFunc(releaseAfter, debug.FreeOSMemory)}
+	b := &budget{bytes: uint64(megabytes) << 20, release: time.AfterFunc(releaseAfter, Shrinker())}
 	debug.SetMemoryLimit(int64(b.bytes / 4 * 3))
 	debug.SetGCPercent(400)
 	debug.SetMaxStack(int(min(b.bytes/4, 128<<20)))

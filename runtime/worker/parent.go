@@ -47,6 +47,13 @@ func (p *parent) ask(k kind, header any, payload []byte, done func(script.Reply)
 	}
 }
 
+// awaited reports whether any reply is still to come.
+func (p *parent) awaited() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.waiting) > 0
+}
+
 // deliver passes a reply frame to whoever waits for it.
 func (p *parent) deliver(f frame) error {
 	var v verdict

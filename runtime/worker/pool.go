@@ -12,9 +12,11 @@ import (
 	"codemode/runtime/script"
 )
 
-// Workers beyond the usual two go soon after a burst of runs, and those two when their user has long been away.
 const (
-	surplusLife = 10 * time.Second
+	// warmAfter is how long the pool may be out of idle workers before it starts a spare. Most runs end sooner.
+	warmAfter = 25 * time.Millisecond
+	// Workers beyond the first go soon after a burst of runs, and that one when its user has long been away.
+	surplusLife = 1500 * time.Millisecond
 	idleLife    = 30 * time.Minute
 )
 
@@ -33,17 +35,18 @@ type Options struct {
 type Pool struct {
 	options Options
 
-	mu           sync.Mutex
-	idle         []*process // the most recently used last
-	warming      bool
-	closed       bool
-	trim, expire *time.Timer
+	mu                 sync.Mutex
+	idle               []*process // the most recently used last
+	closed             bool
+	warm, trim, expire *time.Timer
 }
 
 // NewPool returns a pool that starts no process until it is used.
 func NewPool(options Options) *Pool {
 	p := &Pool{options: options}
-	p.trim = time.AfterFunc(surplusLife, func() { p.keepOnly(2) })
+	p.trim = time.AfterFunc(surplusLife, func() { p.keepOnly(1) })
+	p.warm = time.AfterFunc(idleLife, p.addSpare)
+	p.warm.Stop()
 	p.expire = time.AfterFunc(idleLife, func() { p.keepOnly(0) })
 	return p
 }
@@ -91,21 +94,17 @@ func (p *Pool) take() (worker *process) {
 	if last := len(p.idle) - 1; last >= 0 {
 		worker, p.idle = p.idle[last], p.idle[:last]
 	}
-	if len(p.idle) == 0 && p.options.Spare && !p.warming {
-		p.warming = true
-		go p.warm()
+	if len(p.idle) == 0 && p.options.Spare && !p.closed {
+		p.warm.Reset(warmAfter)
 	}
 	return worker
 }
 
-func (p *Pool) warm() {
+func (p *Pool) addSpare() {
 	// If this fails, so will the next run's own attempt, which reports it.
 	if worker, err := spawn(p.options); err == nil {
 		p.put(worker)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.warming = false
 }
 
 func (p *Pool) put(worker *process) {
@@ -116,7 +115,8 @@ func (p *Pool) put(worker *process) {
 		return
 	}
 	p.idle = append(p.idle, worker)
-	if p.expire.Reset(idleLife); len(p.idle) > 2 {
+	p.warm.Stop()
+	if p.expire.Reset(idleLife); len(p.idle) > 1 {
 		p.trim.Reset(surplusLife)
 	}
 }
@@ -135,6 +135,7 @@ func (p *Pool) keepOnly(n int) {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.closed = true
+	p.warm.Stop()
 	p.trim.Stop()
 	p.expire.Stop()
 	p.mu.Unlock()

@@ -25,6 +25,7 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 		return err
 	}
 	parent := &parent{link: newLink(os.Stdin, os.Stdout, math.MaxInt), waiting: map[uint64]func(script.Reply){}}
+	cores := newCores(parent.awaited)
 	executors[selfReport] = append(layers{"a process of its own", "an empty environment", memoryLayer}, confine()...)
 
 	interrupt := context.CancelCauseFunc(func(error) {})
@@ -42,7 +43,15 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 			err = f.decode(&req)
 			ctx, cancel := context.WithCancelCause(context.Background())
 			interrupt = cancel
-			go run(ctx, executors[req.Language], req, parent, memory)
+			memory.busy()
+			cores.busy()
+			go func() {
+				end, value := run(ctx, executors[req.Language], req, parent)
+				end.Spent = memory.spent()
+				memory.idle()
+				cores.idle()
+				_ = parent.link.send(endFrame, 0, end, value)
+			}()
 		case replyFrame:
 			err = parent.deliver(f)
 		case interruptFrame:
@@ -58,8 +67,7 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 	}
 }
 
-func run(ctx context.Context, executor script.Executor, req script.Request, parent *parent, memory *budget) {
-	memory.busy()
+func run(ctx context.Context, executor script.Executor, req script.Request, parent *parent) (verdict, []byte) {
 	parent.tape = req.Tape
 	var result script.Result
 	var err error
@@ -68,10 +76,9 @@ func run(ctx context.Context, executor script.Executor, req script.Request, pare
 	} else {
 		result, err = executor.Execute(ctx, req, parent)
 	}
-	end := verdict{Err: script.Diagnose(err, script.ScriptError), Warnings: result.Warnings, Spent: memory.spent()}
+	end := verdict{Err: script.Diagnose(err, script.ScriptError), Warnings: result.Warnings}
 	if err != nil {
 		end.Clock = req.Tape.Take()
 	}
-	memory.idle()
-	_ = parent.link.send(endFrame, 0, end, result.Value)
+	return end, result.Value
 }

@@ -3,47 +3,93 @@ package rawjson
 import (
 	"bytes"
 	"errors"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// A Scanner validates JSON in one pass, and gives its parts as slices of the text.
+// Unlike a cursor it unescapes no value, so it suits large payloads. After an error it gives nothing more.
+type Scanner struct {
+	text    []byte
+	source  bytes.Buffer
+	decoder jsontext.Decoder
+	err     error
+}
+
+var scanners = sync.Pool{New: func() any { return new(Scanner) }}
+
+// Scan gives read a scanner at the start of text, and returns the first error that it met.
+func Scan(text []byte, read func(*Scanner)) error {
+	s := scanners.Get().(*Scanner)
+	s.reset(text)
+	defer scanners.Put(s)
+	defer s.reset(nil)
+	read(s)
+	return s.err
+}
+
+func (s *Scanner) reset(text []byte) {
+	s.text, s.source, s.err = text, *bytes.NewBuffer(text), nil
+	s.decoder.Reset(&s.source, Lenient)
+}
+
+// Kind is that of the next value.
+func (s *Scanner) Kind() jsontext.Kind { return s.decoder.PeekKind() }
+
+// Value reads the next value.
+func (s *Scanner) Value() jsontext.Value {
+	if s.err != nil {
+		return nil
+	}
+	var value jsontext.Value
+	value, s.err = s.decoder.ReadValue()
+	return s.since(int(s.decoder.InputOffset()) - len(value))
+}
+
+// Each reads the next value, which must be of the kind '{' or '['. It calls visit at each member, which must read it.
+func (s *Scanner) Each(kind jsontext.Kind, visit func(key string)) jsontext.Value {
+	if s.err == nil && s.Kind() != kind {
+		s.err = errors.New("the JSON does not begin with " + kind.String())
+	}
+	s.token()
+	start := int(s.decoder.InputOffset()) - len("{")
+	for s.err == nil && s.Kind() != '}' && s.Kind() != ']' {
+		var key string
+		if kind == '{' {
+			key = s.token().String()
+		}
+		visit(key)
+	}
+	s.token()
+	return s.since(start)
+}
+
+func (s *Scanner) token() (token jsontext.Token) {
+	if s.err == nil {
+		token, s.err = s.decoder.ReadToken()
+	}
+	return token
+}
+
+func (s *Scanner) since(start int) jsontext.Value {
+	if s.err != nil {
+		return nil
+	}
+	end := int(s.decoder.InputOffset())
+	return s.text[start:end:end]
+}
+
 // Members validates a JSON object, and returns its members as slices of text.
-// Unlike a cursor it unescapes no value, so it suits large payloads.
 func Members(text []byte) (map[string]jsontext.Value, error) {
 	members := make(map[string]jsontext.Value, 4)
-	err := split(text, '{', func(key string, value jsontext.Value) { members[key] = value })
-	return members, err
+	return members, Scan(text, func(s *Scanner) { s.Each('{', func(key string) { members[key] = s.Value() }) })
 }
 
 // Items validates a JSON array, and returns its items as slices of text.
 func Items(text []byte) (items []jsontext.Value, err error) {
-	err = split(text, '[', func(_ string, value jsontext.Value) { items = append(items, value) })
+	err = Scan(text, func(s *Scanner) { s.Each('[', func(string) { items = append(items, s.Value()) }) })
 	return items, err
-}
-
-func split(text []byte, open jsontext.Kind, visit func(key string, value jsontext.Value)) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), Lenient)
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != open {
-		return errors.New("the JSON does not begin with " + open.String())
-	}
-	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
-		var key string
-		if open == '{' {
-			token, err := decoder.ReadToken()
-			if err != nil {
-				return err
-			}
-			key = token.String()
-		}
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return err
-		}
-		end := int(decoder.InputOffset())
-		visit(key, text[end-len(value):end:end])
-	}
-	_, err := decoder.ReadToken()
-	return err
 }
 
 // Unquote returns the text of a JSON string, and whether value is one.
@@ -51,5 +97,7 @@ func Unquote(value jsontext.Value) (string, bool) {
 	if value.Kind() != '"' {
 		return "", false
 	}
-	return View(value).Str, true
+	// The only error left in valid JSON reports broken Unicode, which has been replaced.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), bytes.TrimSpace(value))
+	return String(text), true
 }

@@ -1,0 +1,23 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"syscall"
+)
+
+// pollable lets Go's scheduler wait on stdin, when that is a pipe or a socket, where it would otherwise tie up a thread.
+// stdout is opened anew as well, since it may be the same socket. The result says whether that was done.
+func pollable() bool {
+	info, err := os.Stdin.Stat()
+	if err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) == 0 || syscall.SetNonblock(syscall.Stdin, true) != nil {
+		return false
+	}
+	inherited = []*os.File{os.Stdin, os.Stdout}
+	os.Stdin, os.Stdout = os.NewFile(uintptr(syscall.Stdin), "stdin"), os.NewFile(uintptr(syscall.Stdout), "stdout")
+	return true
+}
+
+// inherited keeps the first files from being collected, which would close their descriptors.
+var inherited []*os.File

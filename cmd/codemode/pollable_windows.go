@@ -1,0 +1,4 @@
+package main
+
+// pollable does nothing: Go cannot poll the pipes that Windows gives a child.
+func pollable() bool { return false }
