@@ -33,6 +33,9 @@ func (a *app) serveHTTP(ctx context.Context, address string, noAuth bool) (err e
 		return err
 	}
 	slog.Info("serving MCP", "url", fmt.Sprintf("http://%s/mcp", listener.Addr()))
+	site.Console = a.console(site, listener, func(link string) {
+		fmt.Fprintln(a.cli.stderr, "Open the console with this link, which works once:", link)
+	})
 	return site.Serve(ctx, listener)
 }
 

@@ -96,6 +96,6 @@ func (c *cli) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&c.dirFlag, "dir", "", "home folder (default $CODEMODE_DIR, or ~/.codemode)")
 	root.PersistentFlags().StringVar(&c.configFlag, "config", "", "config file (default $MCP_CONFIG_PATH, or servers.json in the home folder)")
 	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.doctorCommand(), c.runsCommand(), c.approveCommand(), c.toolsCommand(), c.modelCommand(), c.demoCommand(), c.versionCommand())
-	root.AddCommand(c.initCommand(), c.addCommand(), c.removeCommand(), c.loginCommand(), c.logoutCommand())
+	root.AddCommand(c.initCommand(), c.addCommand(), c.removeCommand(), c.uiCommand(), c.loginCommand(), c.logoutCommand())
 	return root
 }

@@ -16,7 +16,8 @@ import (
 	"codemode/typesgen/rawjson"
 )
 
-const masked = "[secret]"
+// Masked is what stands in place of a secret.
+const Masked = "[secret]"
 
 // A Mask hides secrets in whatever is shown or logged. It is safe for concurrent use, and the zero Mask hides nothing.
 type Mask struct {
@@ -52,7 +53,7 @@ func (m *Mask) all() []string {
 // Text hides the secrets in text. It must come before any cut, which could leave half of one.
 func (m *Mask) Text(text string) string {
 	for _, form := range m.all() {
-		text = strings.ReplaceAll(text, form, masked)
+		text = strings.ReplaceAll(text, form, Masked)
 	}
 	return text
 }

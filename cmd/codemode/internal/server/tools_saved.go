@@ -38,18 +38,26 @@ func saveTool() builtin {
 			{name: "language", Type: "string", Enum: []string{"typescript", "starlark", "metatool"}, Description: "Default starlark"},
 		},
 	}, func(s *Server, ctx context.Context, tool store.Tool) *mcp.CallToolResult {
-		if s.isBuiltin(tool.Name) {
-			return s.failed(script.Errorf(script.InvalidArguments, "%s is one of codemode's own tools; choose another name", tool.Name), "")
+		if err := s.Save(ctx, &tool); err != nil {
+			return s.failed(err, tool.Code)
 		}
-		if tool.Language = cmp.Or(tool.Language, string(script.Starlark)); tool.Language == "javascript" {
-			tool.Language = string(script.TypeScript)
-		}
-		if err := s.runtime().Save(ctx, &tool); err != nil {
-			return s.failed(s.explainSaved(tool.Name, err), tool.Code)
-		}
-		s.Relist()
 		return said(fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: s.savedNames()}, tool.Name)))
 	})
+}
+
+// Save does the work of save_tool.
+func (s *Server) Save(ctx context.Context, tool *store.Tool) error {
+	if s.isBuiltin(tool.Name) {
+		return script.Errorf(script.InvalidArguments, "%s is one of codemode's own tools; choose another name", tool.Name)
+	}
+	if tool.Language = cmp.Or(tool.Language, string(script.Starlark)); tool.Language == "javascript" {
+		tool.Language = string(script.TypeScript)
+	}
+	if err := s.runtime().Save(ctx, tool); err != nil {
+		return s.explainSaved(tool.Name, err)
+	}
+	s.Relist()
+	return nil
 }
 
 func listSavedTools() builtin {
