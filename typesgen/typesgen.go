@@ -29,6 +29,7 @@ type Server struct {
 // Detail says how much prose goes with the types.
 type Detail int
 
+// The levels of detail.
 const (
 	Brief Detail = iota // the first sentence of each description
 	Full                // all the text

@@ -262,12 +262,11 @@ func (r reply) says(patterns ...string) reply {
 	return r
 }
 
-func (r reply) omits(pattern string) reply {
+func (r reply) omits(pattern string) {
 	r.t.Helper()
 	if regexp.MustCompile(pattern).MatchString(r.text()) {
 		r.t.Fatalf("%q should not be in:\n%s", pattern, r.text())
 	}
-	return r
 }
 
 func wantMatch(t testing.TB, text string, patterns ...string) {

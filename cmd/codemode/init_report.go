@@ -3,15 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/sync/errgroup"
 
 	"codemode/cmd/codemode/internal/clients"
 	"codemode/cmd/codemode/internal/server"
@@ -88,7 +85,10 @@ func (c *cli) printSavings(ctx context.Context, steps []*clients.Step) error {
 		imported := slices.DeleteFunc(slices.Clone(a.runtime.Directory.Servers()), func(s *gate.Server) bool {
 			return !slices.ContainsFunc(steps, func(step *clients.Step) bool { return step.As == s.Name })
 		})
-		entries := surveyWithin(ctx, imported, progress)
+		var done atomic.Int32
+		progress("Listing tools")
+		entries := spec.SurveyWith(ctx, imported, func() { progress(fmt.Sprintf("Listing tools (%d of %d servers done)", done.Add(1), len(imported))) })
+		progress("")
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -112,29 +112,6 @@ func (c *cli) printSavings(ctx context.Context, steps []*clients.Step) error {
 			humanize.Comma(int64(before)), render.Count(tools, "tool"), render.Count(servers, "server"), humanize.Comma(int64(after)))
 		return nil
 	})
-}
-
-// surveyWithin gives the servers one deadline between them.
-func surveyWithin(ctx context.Context, servers []*gate.Server, progress func(string)) []spec.Entry {
-	const patience, startsAtOnce = 45 * time.Second, 8
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("it is slow to start; try 'codemode doctor'"))
-	defer cancel()
-	entries := make([]spec.Entry, len(servers))
-	var done atomic.Int32
-	report := func(done int32) { progress(fmt.Sprintf("Listing tools (%d of %d servers done)", done, len(servers))) }
-	report(0)
-	defer progress("")
-	var group errgroup.Group
-	group.SetLimit(startsAtOnce)
-	for i := range servers {
-		group.Go(func() error {
-			entries[i] = spec.Survey(ctx, servers[i:i+1])[0]
-			report(done.Add(1))
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return entries
 }
 
 func toolBytes(tools *catalog.Catalog) (total int) {

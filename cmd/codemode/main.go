@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"codemode/runtime/script"
 )
 
 func main() {
@@ -71,6 +73,9 @@ func (c *cli) main(ctx context.Context, args []string) int {
 		return 1
 	case failed:
 		fmt.Fprintln(c.stderr, "codemode:", err)
+		if failure, ok := errors.AsType[*script.Diagnostic](err); ok && failure.Hint != "" {
+			fmt.Fprintln(c.stderr, failure.Hint)
+		}
 		return 1
 	}
 	fmt.Fprintf(c.stderr, "codemode: %v\nSee '%s --help'.\n", err, cmd.CommandPath())

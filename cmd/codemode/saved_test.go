@@ -52,7 +52,10 @@ func TestToolFilesByHand(t *testing.T) {
 	c := f.serve()
 	c.call("odd", nil).is("7")
 	c.call("list_saved_tools", nil).ok().says(`"odd"`, `bad\.json`)
-	for tool := range c.Tools(t.Context(), nil) {
+	for tool, err := range c.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if want := `{"properties":{"a":{"items":{},"type":"array"}},"type":"object"}`; tool.Name == "odd" && encode(tool.InputSchema) != want {
 			t.Errorf("listed as %s", encode(tool.InputSchema))
 		}

@@ -46,6 +46,7 @@ func usualTools() []tool {
 		{name: "big", run: func(_ *server, p gjson.Result) string {
 			return text(strings.Repeat("x", int(p.Get("arguments.bytes").Int())))
 		}},
+		{name: "rows", run: rows},
 		{name: "env", run: func(*server, gjson.Result) string { return text(string(value(json.Marshal(os.Environ())))) }},
 		{name: "counter", run: count},
 		{name: "go_deaf"},
@@ -76,6 +77,15 @@ func wait(s *server, params gjson.Result) string {
 	}
 	time.Sleep(time.Duration(params.Get("arguments.ms").Int()) * time.Millisecond)
 	return text("done")
+}
+
+// rows returns about a hundred bytes of JSON for each of n.
+func rows(_ *server, params gjson.Result) string {
+	items := make([]jsontext.Value, params.Get("arguments.n").Int())
+	for i := range items {
+		items[i] = fmt.Appendf(nil, `{"id":%d,"region":"r%d","amount":%d,"customer":"customer-%d","note":"lorem ipsum dolor sit amet"}`, i, i%4, i%1000, i%5000)
+	}
+	return text(string(rawjson.Array(items)))
 }
 
 func count(s *server, _ gjson.Result) string {

@@ -68,10 +68,7 @@ func NewRun(setup Setup) *Run {
 	return r
 }
 
-func (r *Run) halt(cause *script.Diagnostic) *script.Diagnostic {
-	r.halted.CompareAndSwap(nil, cause)
-	return cause
-}
+func (r *Run) halt(cause *script.Diagnostic) { r.halted.CompareAndSwap(nil, cause) }
 
 // Ending is what the run leaves in its chain, given how it failed, if it did.
 func (r *Run) Ending(failure *script.Diagnostic) store.Ending {

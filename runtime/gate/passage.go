@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -131,7 +130,9 @@ func (p *passage) recall() (*Result, error) {
 	switch {
 	case was.divergesFrom != nil:
 		p.record.Decision = Diverged
-		return nil, p.run.halt(p.diverged(was.divergesFrom))
+		stop := p.diverged(was.divergesFrom)
+		p.run.halt(stop)
+		return nil, stop
 	case was.outcome == store.Unknown:
 		p.record.Decision, p.record.Outcome = Replayed, store.Unknown
 		return nil, p.target.failure(script.OutcomeUnknown, "an earlier run sent this write and had no answer, so it is not sent again").WithHint(unknownAdvice)
@@ -170,97 +171,4 @@ func (p *passage) seekConsent(rule config.Rule) error {
 		p.record.Decision = Awaiting
 	}
 	return p.target.blame(failure)
-}
-
-// dispatch makes the call, now that nothing stands in its way.
-func (p *passage) dispatch() (*Result, error) {
-	if stop := p.run.halted.Load(); stop != nil && (p.record.Write || p.target.Saved != nil) {
-		return nil, stop
-	}
-	if p.target.Saved != nil {
-		p.sending.pass()
-		p.markSent()
-		value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
-		if err == nil {
-			p.record.Outcome = store.Completed
-		}
-		return resultOf(value), err
-	}
-	if err := p.run.takeSlot(p.ctx); err != nil {
-		return nil, err
-	}
-	p.hasSlot = true
-	if !p.record.Write {
-		result, err := p.send()
-		if err == nil {
-			p.run.journal.keepRead(p.entry)
-		}
-		return result, err
-	}
-	return p.write()
-}
-
-func (p *passage) markSent() {
-	if p.record.Outcome, p.record.Started = store.Failed, time.Now(); p.record.Decision != Approved {
-		p.record.Decision = Allowed
-	}
-}
-
-// write sends a write between two journal entries: it is recorded before it is sent, or it is not sent.
-func (p *passage) write() (*Result, error) {
-	if err := p.run.journal.intend(p.ctx, &p.entry); err != nil {
-		if p.ctx.Err() != nil {
-			return nil, script.Interrupted(p.ctx)
-		}
-		return nil, p.target.failure(script.Limit, "the write was not sent, because it could not be recorded first: %v", err)
-	}
-	result, err := p.send()
-	if unrecorded := p.run.journal.settle(p.ctx, p.entry); unrecorded != nil && err == nil {
-		return nil, p.target.failure(script.OutcomeUnknown, "the write was sent and %s, but that could not be recorded: %v", p.entry.Outcome, unrecorded)
-	}
-	return result, err
-}
-
-func (p *passage) send() (result *Result, err error) {
-	p.markSent()
-	defer func() { p.entry.Outcome = p.record.Outcome }()
-	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{
-		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass,
-	})
-	if err == nil {
-		if result, err = parseResult(whole, p.target.Tool); err != nil {
-			err = &proxy.Error{Fault: proxy.Garbled, Sent: true, Err: fmt.Errorf("its result is malformed: %w", err)}
-		}
-	}
-	if fault, failed := errors.AsType[*proxy.Error](err); failed {
-		return nil, p.explain(fault)
-	}
-	if p.record.ResultBytes, p.entry.Result = len(whole), whole; !result.isError {
-		p.record.Outcome = store.Completed
-	}
-	return result, nil
-}
-
-func (p *passage) explain(fault *proxy.Error) *script.Diagnostic {
-	if fault.Sent && fault.Fault != proxy.Refused {
-		p.record.Outcome = store.Unknown
-	}
-	switch {
-	case fault.Fault == proxy.Abandoned:
-		return p.diagnose(fault)
-	case p.record.Write && p.record.Outcome == store.Unknown:
-		return p.target.failure(script.OutcomeUnknown, "the write was sent, but %v", fault).WithHint(unknownAdvice)
-	}
-	return p.target.blame(p.diagnose(fault))
-}
-
-func (t Target) failure(code script.Code, format string, args ...any) *script.Diagnostic {
-	return t.blame(script.Errorf(code, format, args...))
-}
-
-// blame returns a copy of a failure that names the target.
-func (t Target) blame(failure *script.Diagnostic) *script.Diagnostic {
-	blamed := *failure
-	blamed.Server, blamed.Tool = t.Server.Name, t.Name
-	return &blamed
 }

@@ -35,6 +35,17 @@ func (t Target) String() string { return t.Server.Name + "." + t.Name }
 // Writes reports whether a call may change something. A saved tool is judged by the calls that it makes.
 func (t Target) Writes() bool { return t.Server.Upstream != nil && !t.Server.Upstream.Reads(t.Tool) }
 
+func (t Target) failure(code script.Code, format string, args ...any) *script.Diagnostic {
+	return t.blame(script.Errorf(code, format, args...))
+}
+
+// blame returns a copy of a failure that names the target.
+func (t Target) blame(failure *script.Diagnostic) *script.Diagnostic {
+	blamed := *failure
+	blamed.Server, blamed.Tool = t.Server.Name, t.Name
+	return &blamed
+}
+
 // Target pairs the server with a tool from its catalogue.
 func (s *Server) Target(tool *catalog.Tool) Target {
 	target := Target{Server: s, Tool: tool}

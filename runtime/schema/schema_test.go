@@ -36,7 +36,7 @@ func TestCheck(t *testing.T) {
 		`{"repo":"r","page":"2"}`:              "page must be integer or null, not string",
 		`{"repo":"r","limti":1}`:               "limti is not an argument; did you mean limit?",
 		`{"repo":"r","limit":1,"limits":2}`:    "?limits",
-		`{"repo":"r","labels":[{"nmae":"a"}]}`: "labels[0].nmae is not an argument; did you mean name?",
+		`{"repo":"r","labels":[{"naame":"a"}]}`: "labels[0].naame is not an argument; did you mean name?",
 	} {
 		if got := For([]byte(issues)).Check([]byte(args)).String(); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", args, got, want)

@@ -31,18 +31,25 @@ type Entry struct {
 
 // Survey gets the catalogues of servers, in parallel.
 func Survey(ctx context.Context, servers []*gate.Server) []Entry {
+	return SurveyWith(ctx, servers, func() {})
+}
+
+// SurveyWith is [Survey], and calls done as each server is, from any goroutine.
+func SurveyWith(ctx context.Context, servers []*gate.Server, done func()) []Entry {
 	entries := make([]Entry, len(servers))
 	var group errgroup.Group
 	group.SetLimit(startsAtOnce)
 	for i, server := range servers {
-		if server.Upstream == nil || server.Known(ctx) != nil {
-			entries[i] = survey(ctx, server)
-			continue
-		}
-		group.Go(func() error {
+		visit := func() error {
+			defer done()
 			entries[i] = survey(ctx, server)
 			return nil
-		})
+		}
+		if server.Upstream == nil || server.Known(ctx) != nil {
+			_ = visit()
+		} else {
+			group.Go(visit)
+		}
 	}
 	_ = group.Wait()
 	return entries

@@ -28,6 +28,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+var hoard [][]byte
+
 // stunts is a language in which each program is the name of something that an engine might do.
 type stunts struct{}
 
@@ -49,7 +51,6 @@ func (stunts) Execute(ctx context.Context, req script.Request, host script.Host)
 	case "ignore interrupts":
 		time.Sleep(time.Hour)
 	case "hoard":
-		var hoard [][]byte
 		for {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 1<<20))
 		}
