@@ -35,7 +35,7 @@ func TestQuestionsOfPromptsAndResourcesReachTheClient(t *testing.T) {
 		if got, err := c.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "curious__p"}); err != nil || got.Description != "accept" {
 			t.Errorf("era %q: the prompt is %s, %v", era, encode(got), err)
 		}
-		if got, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "test://r"}); err != nil || got.Contents[0].Text != "accept" {
+		if got, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "test://r"}); err != nil || got.Contents[0].Text != "accept" || got.CacheScope != "private" {
 			t.Errorf("era %q: the resource is %s, %v", era, encode(got), err)
 		}
 		_ = c.Close()

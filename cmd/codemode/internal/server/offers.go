@@ -34,10 +34,7 @@ func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 			prefixed := func(prompt *mcp.Prompt, from *proxy.Upstream) { prompt.Name = from.Config.ListedPrefix() + prompt.Name }
 			return &mcp.ListPromptsResult{Cacheable: private, Prompts: gather(o, (*proxy.Upstream).Prompts, prefixed)}, nil
 		case *mcp.ReadResourceRequest:
-			return o.first(&mcp.ReadResourceResult{Cacheable: private}, mcp.ResourceNotFoundError(req.Params.URI), o.holdersOf(req.Params.URI),
-				func(u *proxy.Upstream) (jsontext.Value, error) {
-					return u.ReadResource(ctx, req.Params.URI, listenerOf(ctx))
-				})
+			return o.read(req.Params.URI)
 		case *mcp.GetPromptRequest:
 			return o.first(new(mcp.GetPromptResult), unknownPrompt(req.Params.Name), o.prefixing(req.Params.Name),
 				func(u *proxy.Upstream) (jsontext.Value, error) {
@@ -94,6 +91,16 @@ func gather[T any](o offers, list func(*proxy.Upstream, context.Context) ([]json
 	}
 	asking.Wait()
 	return append([]*T{}, slices.Concat(lists...)...)
+}
+
+// read keeps a resource out of shared caches, whatever its server says: not every user may reach that server.
+func (o offers) read(uri string) (mcp.Result, error) {
+	var resource mcp.ReadResourceResult
+	result, err := o.first(&resource, mcp.ResourceNotFoundError(uri), o.holdersOf(uri), func(u *proxy.Upstream) (jsontext.Value, error) {
+		return u.ReadResource(o.ctx, uri, listenerOf(o.ctx))
+	})
+	resource.CacheScope = private.CacheScope
+	return result, err
 }
 
 // holdersOf returns the servers that may have a resource: the one that lists it, or else all, for their templates.
