@@ -32,7 +32,13 @@ run() {
   "$codemode" serve --http 127.0.0.1:0 --no-auth 2>>"$CODEMODE_DIR/log" &
   started="$! $started"
   url=$(await grep -o 'http://127[^ ]*/mcp' "$CODEMODE_DIR/log")
-  node "$suite" server --url "$url" --requirements "$1" --expected-failures "$here/server-$1.yaml" || status=1
+  node "$suite" server --url "$url" --requirements "$1" --expected-failures "$here/server-$1.yaml" >"$home/report" || status=1
+  cat "$home/report"
+  # The suite also runs scenarios that it does not score, and does not hold those to the list.
+  sed -n 's/^✗ \([^ :]*\):.*/\1/p' "$home/report" >"$home/failed"
+  while read -r scenario; do
+    grep -Eq -- "- $scenario(:|\$)" "$here/server-$1.yaml" || { echo "unexpected failure: $scenario" >&2; status=1; }
+  done <"$home/failed"
 }
 
 go build -C "$here" -o "$FIXTURE" github.com/modelcontextprotocol/go-sdk/conformance/everything-server
