@@ -175,7 +175,7 @@ func (u *Upstream) begin() {
 }
 
 func (u *Upstream) live(l *life) {
-	if l.session, l.failure = u.open(u.pool.life); l.failure != nil {
+	if l.session, l.failure = u.open(u.pool.life); l.failure != nil && u.pool.life.Err() == nil {
 		slog.Warn("a server did not start", "server", u.Config.Name, "error", l.failure)
 		if l.failure.Fault != NeedsLogin {
 			u.breaker.failed(l.failure)

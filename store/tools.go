@@ -37,6 +37,12 @@ func (h Home) Tools(db *DB) *Tools {
 
 func (t *Tools) path(name string) string { return filepath.Join(t.dir, name+".json") }
 
+// Folder is a look at the folder, for [Unchanged]. It changes when a file comes or goes.
+func (t *Tools) Folder() fs.FileInfo {
+	info, _ := os.Stat(t.dir)
+	return info
+}
+
 // Get returns the tool with exactly this name. It is the same pointer for as long as its file is unchanged.
 func (t *Tools) Get(name string) (*Tool, error) {
 	if CheckName(name) != nil {

@@ -14,7 +14,7 @@ func pollable() bool {
 	if err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) == 0 || syscall.SetNonblock(syscall.Stdin, true) != nil {
 		return false
 	}
-	inherited = []*os.File{os.Stdin, os.Stdout}
+	inherited = append(inherited, os.Stdin, os.Stdout)
 	os.Stdin, os.Stdout = os.NewFile(uintptr(syscall.Stdin), "stdin"), os.NewFile(uintptr(syscall.Stdout), "stdout")
 	return true
 }

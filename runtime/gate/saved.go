@@ -2,6 +2,7 @@ package gate
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -16,16 +17,18 @@ type savedTools struct {
 	files *store.Tools
 
 	mu     sync.Mutex
+	folder fs.FileInfo
 	listed []*store.Tool
 	tools  *catalog.Catalog
 }
 
 // catalog returns the same catalogue for as long as the files are unchanged.
 func (s *savedTools) catalog() *catalog.Catalog {
+	folder := s.files.Folder()
 	listed, _ := s.files.List()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.tools == nil || !slices.Equal(listed, s.listed) {
+	if s.folder = folder; s.tools == nil || !slices.Equal(listed, s.listed) {
 		tools := make([]*catalog.Tool, len(listed))
 		for i, tool := range listed {
 			// An unchanged tool stays the same, so that clients are told only of real changes.
@@ -38,6 +41,20 @@ func (s *savedTools) catalog() *catalog.Catalog {
 		s.listed, s.tools = listed, catalog.New("", tools)
 	}
 	return s.tools
+}
+
+// exactName resolves a spelling by the last catalogue, if that still has the right names. Otherwise it returns the spelling.
+func (s *savedTools) exactName(spelling string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.tools != nil {
+		if fits := s.tools.Resolve(spelling); len(fits) == 1 && fits[0].Name != spelling && store.Unchanged(s.folder, s.files.Folder()) {
+			if _, err := s.files.Get(spelling); errors.Is(err, store.ErrNoTool) {
+				return fits[0].Name
+			}
+		}
+	}
+	return spelling
 }
 
 func byName(a, b *store.Tool) int { return strings.Compare(a.Name, b.Name) }

@@ -113,8 +113,8 @@ func (s *Server) catalog(ctx context.Context, freshness proxy.Freshness) (*catal
 // Tool resolves a spelling. Before it gives up, it asks the server for its tools again.
 func (s *Server) Tool(ctx context.Context, spelling string, freshness proxy.Freshness) (Target, error) {
 	if s.Upstream == nil {
-		// The exact name needs no look at the other files.
-		if target, err := s.savedTool(spelling); !errors.Is(err, store.ErrNoTool) {
+		// The exact name needs no look at the other files, nor does a spelling while no file has come or gone.
+		if target, err := s.savedTool(s.saved.exactName(spelling)); !errors.Is(err, store.ErrNoTool) {
 			return target, err
 		}
 	}

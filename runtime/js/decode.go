@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -27,8 +28,10 @@ const (
 type decoder struct {
 	run    *run
 	tokens *jsontext.Decoder
-	// shared lets keys and short strings that repeat use one allocation.
-	shared map[string]goja.Value
+	// shared and keys let short strings and keys that repeat use one allocation.
+	shared  map[string]goja.Value
+	keys    map[string]*key
+	lastKey *key
 	// items is a stack of the elements of the arrays being read.
 	items []any
 	// objects counts the objects read so far.
@@ -43,6 +46,10 @@ func (r *run) decodeReply(text []byte) goja.Value {
 	if len(text) == 0 {
 		return goja.Null()
 	}
+	if text[0] == '"' {
+		// The host has validated it, and it may be a whole file.
+		return r.vm.ToValue(unquote(bytes.TrimSpace(text)))
+	}
 	value := must(r.decode(text))
 	if object, ok := value.(*goja.Object); ok && object.ClassName() == "Array" {
 		defineHidden(object, "toString", r.parsedPrototype().Get("toString"))
@@ -53,7 +60,7 @@ func (r *run) decodeReply(text []byte) goja.Value {
 func (r *run) decode(text []byte) (goja.Value, error) {
 	d := &r.json.decoder
 	if d.tokens == nil {
-		*d = decoder{run: r, tokens: new(jsontext.Decoder), shared: map[string]goja.Value{}}
+		*d = decoder{run: r, tokens: new(jsontext.Decoder), shared: map[string]goja.Value{}, keys: map[string]*key{}, lastKey: new(key)}
 	}
 	d.tokens.Reset(bytes.NewBuffer(text), rawjson.Lenient)
 	defer func() {
@@ -104,11 +111,7 @@ func (d *decoder) object() (goja.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		known := len(d.shared)
-		key := d.text(raw).String()
-		if len(d.shared) > known {
-			d.fields = append(d.fields, key)
-		}
+		key := d.key(raw)
 		value, err := d.value()
 		if err != nil {
 			return nil, err
@@ -141,6 +144,34 @@ func (d *decoder) array() (goja.Value, error) {
 	return array, err
 }
 
+// A key is a field's name. In a list of rows the same key follows it each time, which saves looking that one up.
+type key struct {
+	quoted, name string
+	next         *key
+}
+
+func (d *decoder) key(quoted []byte) string {
+	last := d.lastKey
+	if last.next == nil || last.next.quoted != string(quoted) {
+		if last.next = d.keys[string(quoted)]; last.next == nil {
+			last.next = &key{quoted: string(quoted), name: unquote(quoted)}
+			if len(d.keys) < mostSharedTexts {
+				d.keys[last.next.quoted], d.fields = last.next, append(d.fields, last.next.name)
+			}
+		}
+	}
+	d.lastKey = last.next
+	return last.next.name
+}
+
+func unquote(quoted []byte) string {
+	if text := quoted[1 : len(quoted)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
+		return string(text)
+	}
+	text, _ := rawjson.Unquote(quoted)
+	return text
+}
+
 func (d *decoder) text(quoted []byte) goja.Value {
 	short := len(quoted) <= longestSharedText
 	if short {
@@ -148,12 +179,7 @@ func (d *decoder) text(quoted []byte) goja.Value {
 			return value
 		}
 	}
-	text := quoted[1 : len(quoted)-1]
-	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
-		// The only fault left is invalid Unicode, which becomes U+FFFD.
-		text, _ = jsontext.AppendUnquote(make([]byte, 0, len(text)), quoted)
-	}
-	value := d.run.vm.ToValue(string(text))
+	value := d.run.vm.ToValue(unquote(quoted))
 	if short && len(d.shared) < mostSharedTexts {
 		d.shared[string(quoted)] = value
 	}
@@ -162,7 +188,7 @@ func (d *decoder) text(quoted []byte) goja.Value {
 
 func (d *decoder) number(raw []byte) goja.Value {
 	vm := d.run.vm
-	if bytes.ContainsAny(raw, ".eE") || string(raw) == "-0" {
+	if slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c > '9' }) || string(raw) == "-0" {
 		number, _ := strconv.ParseFloat(string(raw), 64) // Out of range gives an infinity, as in JavaScript.
 		return vm.ToValue(number)
 	}

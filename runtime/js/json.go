@@ -9,6 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/typesgen/rawjson"
 )
 
 // jsonState is what a run keeps for reading and writing JSON.
@@ -67,7 +69,7 @@ func (r *run) parseJSON(call goja.FunctionCall) goja.Value {
 		}
 	}
 	text := input.String()
-	value, err := r.decode([]byte(text))
+	value, err := r.decode(rawjson.Bytes(text))
 	if err != nil {
 		panic(r.newError("SyntaxError", describeBadJSON(text, err)))
 	}
