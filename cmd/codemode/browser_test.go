@@ -159,7 +159,7 @@ func TestBrowserApprovesAndResumes(t *testing.T) {
 
 	id := c.call("call_tool", object{"server": "mock", "tool": "post", "args": object{"key": "d"}}).fails("approval_required").meta("id")
 	b.open("/runs/" + id)
-	b.follow("[value=granted]")
+	b.follow("[value=granted-all]")
 	b.follow("#open")
 	b.click("#resume")
 	b.sees("#output .badge", "^ok$")
@@ -205,6 +205,8 @@ func TestBrowserEditor(t *testing.T) {
 	f.wantPosts()
 	b.click("#run")
 	b.sees("#output", "Writes already made")
+	b.click("#locate")
+	b.picture("resuming")
 	b.fill("source", "await mock.post({key: params.key});\nreturn 'mended'")
 	b.pressRun()
 	b.sees("#output pre", "^mended")
@@ -222,6 +224,7 @@ func TestBrowserEditor(t *testing.T) {
 		b.click("#save")
 		b.sees("#versions", fmt.Sprint("Version ", i+1))
 	}
+	b.picture("saving")
 	b.follow("#versions [value='1']")
 	b.sees("#versions", "Version 3")
 	f.serve().call("show_saved_tool", object{"name": "greet"}).says(`"// first\\nreturn 'hello'"`)
@@ -277,7 +280,6 @@ func TestBrowserTour(t *testing.T) {
 	b.picture("waiting")
 
 	b.open("/editor?tool=triage")
-	b.click("#saving summary")
 	b.fill("q", "post a message")
 	b.sees("#hits .tool:first-child", "post_message")
 	b.click("#hits summary")

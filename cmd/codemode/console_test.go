@@ -41,7 +41,7 @@ func (f *fixture) ui(args ...string) <-chan string {
 	return links
 }
 
-func originOf(link string) string { return link[:strings.Index(link, "/enter")] }
+func originOf(link string) string { return strings.Split(link, "/enter")[0] }
 
 // A visitor keeps cookies, and follows no redirect.
 type visitor struct {
@@ -184,6 +184,16 @@ func TestConsoleKeepsUsersApart(t *testing.T) {
 	wantMatch(t, dev.post("/editor/rollback", "name", "mine", "version", "1"), "^403")
 }
 
+func TestConsoleResumesUnderAGrantForLaterCalls(t *testing.T) {
+	const source = "mock.post(key='a')\nmock.post(key='b')"
+	f := newFixture(t, policy("mock.post", "ask"))
+	id, v := f.serve().star(source).fails("approval_required").meta("id"), f.enter()
+	wantMatch(t, v.post("/runs/"+id+"/decision", "decision", "granted-all"), "^303")
+	wantMatch(t, v.post("/editor/run", "action", "resume", "resume", id, "language", "starlark", "source", source), ">ok<")
+	f.wantPosts("a", "b")
+	wantNone(t, v.get("/"), "waiting for your approval")
+}
+
 func TestConsoleHidesSecrets(t *testing.T) {
 	const secret = "hunter2<hunter2"
 	settings := policy("mock.post", "ask")
@@ -201,7 +211,11 @@ func TestConsoleHidesSecrets(t *testing.T) {
 		wantNone(t, page, "hunter2")
 	}
 	wantMatch(t, v.get("/editor?tool=leaky"), `name="masked"`)
-	wantMatch(t, v.post("/editor/save", "name", "leaky", "masked", "", "source", `"[secret]"`), "where a secret was hidden")
+	wantMatch(t, v.post("/editor/save", "name", "leaky", "masked", "", "source", `"[secret]"`), "in place of its real text")
+
+	long := c.ts("1", object{"params": object{"text": strings.Repeat("x", 100_000)}}).ok().meta("id")
+	c.stop()
+	wantMatch(t, v.get("/editor?run="+long), `name="masked"`)
 }
 
 func TestConsoleExplainsBadInput(t *testing.T) {

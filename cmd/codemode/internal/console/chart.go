@@ -57,6 +57,6 @@ func (a axis) chart(name string, stacks []stack, lower, upper string, word func(
 
 // roundUp returns a round number, no less than n, whose half is round too.
 func roundUp(n int64) int64 {
-	unit := 2 * int64(math.Pow10(int(math.Log10(float64(max(n, 1))))))
+	unit := 2 * int64(math.Pow10(int(math.Log10(float64(max(n/5, 1))))))
 	return max(unit, (n+unit-1)/unit*unit)
 }

@@ -16,11 +16,14 @@ import (
 	"codemode/typesgen/rawjson"
 )
 
+// anyObject is the schema of a tool whose author gives none.
+const anyObject = `{"type": "object", "properties": {}}`
+
 // A draft is what the editor opens with.
 type draft struct {
 	Language, Source, Params, Resume string
 	Name, Description, Schema        string
-	// Masked means that a secret has been hidden in it.
+	// Masked means that a mark stands for some of its text.
 	Masked bool
 }
 
@@ -42,7 +45,7 @@ func (c *console) editor(v visit) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	d := draft{Language: string(script.TypeScript), Schema: `{"type": "object", "properties": {}}`}
+	d := draft{Language: string(script.TypeScript), Schema: anyObject}
 	switch {
 	case v.Form.Has("run"):
 		err = d.loadRun(v)
@@ -51,9 +54,19 @@ func (c *console) editor(v visit) (view, error) {
 	}
 	for _, text := range []*string{&d.Source, &d.Params, &d.Description, &d.Schema} {
 		*text = c.Mask.Text(*text)
-		d.Masked = d.Masked || strings.Contains(*text, render.Masked)
+		d.Masked = d.Masked || markIn(*text) != ""
 	}
 	return view{template: "editor", Title: "Editor", Section: "Editor", Data: editorPage{d, saved}}, err
+}
+
+// markIn returns the mark that masking or clipping has left in text, if any.
+func markIn(text string) string {
+	for _, mark := range []string{render.Masked, "bytes left out …"} {
+		if strings.Contains(text, mark) {
+			return mark
+		}
+	}
+	return ""
 }
 
 func (v visit) savedPanel(name string) (panel savedPanel, err error) {
@@ -74,7 +87,7 @@ func (d *draft) loadRun(v visit) error {
 	if err != nil {
 		return err
 	}
-	if d.Params = run.Detail.Params; resumable(run.Outcome, run.DryRun) {
+	if d.Params = run.Detail.Params; resumable(run) {
 		d.Resume = run.ID
 	}
 	if run.Kind != "call" {

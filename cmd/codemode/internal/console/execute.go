@@ -49,12 +49,8 @@ func (c *console) execute(v visit) (view, error) {
 		return out.failed(v, err, ""), nil
 	}
 	report := v.rt.Run(v.Context(), s, options)
-	switch {
-	case s.CheckOnly && report.Err != nil:
-		return out.failed(v, report.Err, report.Source), nil
-	case s.CheckOnly:
-		out.Summary, out.Texts = "It compiles, and its calls fit their tools. Nothing was sent.", report.Warnings
-		return out.view(), nil
+	if s.CheckOnly {
+		return out.checked(v, report), nil
 	}
 	out.describe(report)
 	// A run that was never admitted is not in the history, and leaves the earlier one to be resumed.
@@ -63,7 +59,7 @@ func (c *console) execute(v visit) (view, error) {
 		switch {
 		case run.DryRun:
 			out.Summary += " · dry run"
-		case resumable(run.Outcome, false):
+		case resumable(run):
 			out.Resume = run.ID
 		default:
 			out.Resume = ""
@@ -72,6 +68,14 @@ func (c *console) execute(v visit) (view, error) {
 	waiting, err := v.awaiting(report.ID)
 	out.Requests = c.requests(waiting)
 	return out.view(), err
+}
+
+func (o output) checked(v visit, report *render.Report) view {
+	if report.Err != nil {
+		return o.failed(v, report.Err, report.Source)
+	}
+	o.Summary, o.Texts = "It compiles, and its calls fit their tools. Nothing was sent.", report.Warnings
+	return o.view()
 }
 
 func (o *output) describe(report *render.Report) {
@@ -88,6 +92,9 @@ func (o *output) describe(report *render.Report) {
 func (c *console) save(v visit) (view, error) {
 	out := output{Outcome: store.RunOK, Resume: v.PostFormValue("resume")}
 	schema, err := v.object("schema")
+	if schema == nil {
+		schema = jsontext.Value(anyObject)
+	}
 	tool := &store.Tool{
 		Name: strings.TrimSpace(v.PostFormValue("name")), Description: v.PostFormValue("description"), InputSchema: schema,
 		Language: v.PostFormValue("language"), Code: v.PostFormValue("source"),
@@ -115,7 +122,10 @@ func (o output) failed(v visit, err error, source string) view {
 
 // object reads a field that holds a JSON object, or nothing.
 func (v visit) object(field string) (jsontext.Value, error) {
-	text := jsontext.Value(cmp.Or(strings.TrimSpace(v.PostFormValue(field)), "{}"))
+	text := jsontext.Value(strings.TrimSpace(v.PostFormValue(field)))
+	if len(text) == 0 {
+		return nil, nil
+	}
 	if text.Kind() != '{' {
 		return nil, script.Errorf(script.InvalidArguments, "%s must be a JSON object", field)
 	}
@@ -125,11 +135,11 @@ func (v visit) object(field string) (jsontext.Value, error) {
 	return text, nil
 }
 
-// checkUnmasked keeps the mark that stands for a secret from being sent or saved in its place.
+// checkUnmasked keeps a mark from being sent or saved in place of the text that it stands for.
 func (v visit) checkUnmasked(fields ...string) error {
 	for _, field := range fields {
-		if v.PostForm.Has("masked") && strings.Contains(v.PostFormValue(field), render.Masked) {
-			return script.Errorf(script.InvalidArguments, "%s has %s where a secret was hidden", field, render.Masked).WithHint("Put the value back, or remove the mark.")
+		if mark := markIn(v.PostFormValue(field)); mark != "" && v.PostForm.Has("masked") {
+			return script.Errorf(script.InvalidArguments, "%s has %q in place of its real text", field, mark).WithHint("Put the value back, or remove the mark.")
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
+	"codemode/runtime/script"
 	"codemode/store"
 )
 
@@ -127,7 +128,7 @@ func (c *console) run(v visit) (view, error) {
 		return view{}, err
 	}
 	waiting, err := v.awaiting(run.ID)
-	page := runPage{Run: run, Requests: c.requests(waiting), Decided: v.FormValue("decided"), Resumable: resumable(run.Outcome, run.DryRun)}
+	page := runPage{Run: run, Requests: c.requests(waiting), Decided: v.FormValue("decided"), Resumable: resumable(run)}
 	for text := range strings.Lines(c.Mask.Text(run.Detail.Source)) {
 		page.Lines = append(page.Lines, line{strings.TrimRight(text, "\r\n"), len(page.Lines)+1 == run.Detail.Line})
 	}
@@ -147,6 +148,8 @@ func (c *console) run(v visit) (view, error) {
 	return view{template: "run", Title: "Run " + run.ID, Section: "Runs", Data: page}, err
 }
 
-func resumable(outcome string, dryRun bool) bool {
-	return outcome != store.RunOK && outcome != store.RunRunning && !dryRun
+// resumable reports whether a run failed with something that running it afresh would repeat or lose: a write, or an approval.
+func resumable(run *store.Run) bool {
+	failed := run.Outcome != store.RunOK && run.Outcome != store.RunRunning && !run.DryRun
+	return failed && (run.Writes > 0 || run.Chain != run.ID || run.Outcome == string(script.ApprovalRequired))
 }

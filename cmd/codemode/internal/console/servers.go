@@ -61,7 +61,7 @@ func cardOf(ctx context.Context, server *gate.Server) serverCard {
 	}
 	switch {
 	case server.Upstream == nil:
-		card.Transport = "saved scripts"
+		card.Transport, card.State = "saved scripts", "ready"
 	case server.Upstream.Config.URL != "":
 		card.Transport = "remote"
 	}

@@ -59,6 +59,7 @@ func (c *console) parseTemplates() *template.Template {
 		"stamp":  func(t time.Time) string { return t.Format("2006-01-02 15:04:05 MST") },
 		"took":   took,
 		"pretty": pretty,
+		"indent": indent,
 		"tone":   tone,
 		"list":   func(items ...string) []string { return items },
 	}).ParseFS(files, "templates/*.html"))
@@ -77,9 +78,11 @@ func took(m store.Micros) string {
 	}
 }
 
+// deepestIndent bounds indentation, which grows with the square of the depth.
+const deepestIndent = 20
+
 // pretty indents a JSON object or array, and leaves any other text as it is.
 func pretty(text string) string {
-	const deepest = 20 // Indentation grows with the square of the depth.
 	value := jsontext.Value(text)
 	if kind := value.Kind(); kind != '{' && kind != '[' {
 		return text
@@ -87,7 +90,7 @@ func pretty(text string) string {
 	for tokens := jsontext.NewDecoder(strings.NewReader(text)); ; {
 		if _, err := tokens.ReadToken(); err != nil {
 			break
-		} else if tokens.StackDepth() > deepest {
+		} else if tokens.StackDepth() > deepestIndent {
 			return text
 		}
 	}
@@ -95,6 +98,22 @@ func pretty(text string) string {
 		return text
 	}
 	return string(value)
+}
+
+// indent lays out declarations, which are written flush left to spare a model the spaces.
+func indent(declarations string) string {
+	var text strings.Builder
+	depth := 0
+	for line := range strings.Lines(strings.ReplaceAll(declarations, " */ ", " */\n")) {
+		if strings.HasPrefix(line, "}") {
+			depth = max(depth-1, 0)
+		}
+		text.WriteString(strings.Repeat("  ", min(depth, deepestIndent)) + line)
+		if strings.HasSuffix(line, "{\n") {
+			depth++
+		}
+	}
+	return text.String()
 }
 
 // tone is the class that colours an outcome, a state or a decision.

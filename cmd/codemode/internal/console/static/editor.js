@@ -76,6 +76,7 @@ function show(part) {
   const saved = part.querySelector("#saved");
   if (saved) find("#saved", HTMLElement).replaceWith(saved);
   output.replaceChildren(part);
+  output.scrollIntoView({block: "nearest"});
   offerResume(part.dataset.resume ?? resumeID.value);
   draw();
   const line = Number(part.dataset.line);
@@ -95,6 +96,8 @@ form.addEventListener("submit", async event => {
   running = undefined;
   form.ariaBusy = "false";
   stop.hidden = true;
+  // With no answer, the id of a fresh run is not known, and the earlier run's journal lacks its writes.
+  if (event.submitter === run) offerResume("");
   show(part);
 });
 
