@@ -64,6 +64,12 @@ func (u *Upstream) Catalog(ctx context.Context, freshness Freshness) (tools *cat
 	return tools, err
 }
 
+// Used reports whether the server has run a tool since it last started.
+func (u *Upstream) Used() bool {
+	s := u.running()
+	return s != nil && s.called.Load()
+}
+
 // Reads reports whether a tool only reads, by its own word or by the config's.
 func (u *Upstream) Reads(tool *catalog.Tool) bool {
 	return tool.ReadOnly || u.Config.ReadOnly.Match(tool.Name)

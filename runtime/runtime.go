@@ -86,6 +86,10 @@ func (rt *Runtime) Run(ctx context.Context, s Script, options Options) *render.R
 // Call calls one tool, of an upstream or a saved one.
 func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render.Report {
 	body := func(ctx context.Context, r *run) (jsontext.Value, error) {
+		// A script cannot write a key twice, but a client can, and servers differ on which one counts.
+		if len(call.Args) > 0 && !call.Args.IsValid(jsontext.AllowInvalidUTF8(true)) {
+			return nil, script.Errorf(script.InvalidArguments, "the arguments give one key twice")
+		}
 		caller := r.gate.Caller(ctx, func(ctx context.Context, tool *store.Tool, args jsontext.Value) (jsontext.Value, error) {
 			r.report.Source = tool.Code
 			return r.execute(ctx, savedScript(tool, args), placeOf(tool, args, 1))
@@ -93,10 +97,12 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 		defer caller.Close()
 		caller.ShownOnly = call.ShownOnly
 		result, err := caller.Call(script.Call{Server: call.Server, Tool: call.Tool, Args: call.Args})
+		if result != nil {
+			r.report.Blocks = result.Blocks()
+		}
 		if err != nil {
 			return nil, err
 		}
-		r.report.Blocks = result.Blocks()
 		return result.In(script.Unwrapped), nil
 	}
 	return rt.conduct(ctx, job{kind: "call", title: render.Prefix(call.Server+"."+call.Tool, titleBytes), params: call.Args, body: body}, options)

@@ -53,6 +53,9 @@ type Editor struct {
 // ErrNotAuthor refuses a change to another's tool.
 var ErrNotAuthor = errors.New("only its author or an admin may replace or delete it")
 
+// ErrNameTaken refuses a name that would clash with another.
+var ErrNameTaken = errors.New("use that name or another")
+
 // Save creates or replaces a tool.
 func (t *Tools) Save(ctx context.Context, tool *Tool, by Editor) error {
 	text, err := tool.Encode()
@@ -64,7 +67,7 @@ func (t *Tools) Save(ctx context.Context, tool *Tool, by Editor) error {
 		entries, _ := os.ReadDir(t.dir)
 		for _, entry := range entries {
 			if other := strings.TrimSuffix(entry.Name(), ".json"); other != tool.Name && strings.EqualFold(other, tool.Name) {
-				return nil, fmt.Errorf("%q differs only in case from the saved tool %q; use that name or another", tool.Name, other)
+				return nil, fmt.Errorf("%q differs only in case from the saved tool %q; %w", tool.Name, other, ErrNameTaken)
 			}
 		}
 		return text, nil

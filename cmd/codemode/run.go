@@ -16,7 +16,6 @@ import (
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store/config"
-	"codemode/typesgen/rawjson"
 )
 
 func (c *cli) runCommand() *cobra.Command {
@@ -85,7 +84,7 @@ func parseObject(what, text string) (jsontext.Value, error) {
 		return nil, nil
 	}
 	object := jsontext.Value(text)
-	if err := object.Compact(rawjson.Lenient); err != nil || object.Kind() != '{' {
+	if err := object.Compact(); err != nil || object.Kind() != '{' {
 		return nil, usageError{fmt.Errorf(`%s must be a JSON object, such as '{"id": 1}', not %s`, what, text)}
 	}
 	return object, nil

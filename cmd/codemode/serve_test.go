@@ -112,3 +112,45 @@ func TestCallToolPassesBlocksThrough(t *testing.T) {
 		t.Errorf("the second block is %s", got)
 	}
 }
+
+func TestWhichFunctionIsTheScript(t *testing.T) {
+	f := newFixture(t, nil)
+	c := f.serve()
+	c.ts("const m = new Map(); m.set('a', 1)\nfunction main() { return m.size }").is("1")
+	c.ts("'use strict'\nconst n = 7\nasync function run() { return n }").is("7")
+	c.ts("function wipe() { return mock.post({key: 'a'}) }\nfor (const i of [1]) console.log(i)").is("null").says("nothing called wipe")
+	for _, source := range []string{"const a = 1, b = 2;\n{a, b}", "{count: 1}", "{a: 1, b: 2}"} {
+		c.ts(source).fails("syntax").says(`return {…}`)
+	}
+	f.wantPosts()
+}
+
+func TestNamesThatJavaScriptHasItself(t *testing.T) {
+	odd := proxytest.New(t, proxytest.Quirks{Tools: []byte(`[{"name":"toString"},{"name":"constructor"},{"name":"price"}]`)})
+	c := newFixture(t, object{"mcpServers": object{"crypto": entryOf(odd, nil), "progress": entryOf(odd, nil)}}).serve()
+	c.ts(`[await servers.crypto.toString({n: 1}), await servers.crypto.constructor({n: 2}), await crypto.price({n: 3}), await progress.price({n: 4})].map(r => r.n)`).is("[1,2,3,4]")
+	c.ts(`progress("still works"); crypto.randomUUID().length`).is("36")
+}
+
+func TestNothingOfAToolErrorIsLost(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	r := c.call("call_tool", object{"server": "mock", "tool": "verbatim", "args": object{"result": `{"isError":true,"structuredContent":{"retryAfter":30},"content":[{"type":"resource","resource":{"uri":"a://b","text":"\u001b[2mquota\u001b[22m gone"}},` +
+		`{"type":"image","mimeType":"image/png","data":"AAAA"}]}`}}).fails("tool_error").says("quota gone", `"retryAfter":30`)
+	if len(r.Content) != 2 {
+		t.Errorf("got %d blocks", len(r.Content))
+	}
+	c.save("failing", "starlark", "mock.fail()").ok()
+	c.ts("(await saved.failing.raw()).isError").is("true")
+	c.call("call_tool", object{"server": "mock", "tool": "echo", "args": `{"message":1,"message":"a"}`}).fails("invalid_arguments")
+}
+
+func TestManyWarningsHideNoOther(t *testing.T) {
+	newFixture(t, nil).serve().ts(`for (let i = 0; i < 200; i++) await mock.echo({message: "a", ["zz" + i]: 1}); return {u: undefined}`).ok().says("left out", "undefined")
+}
+
+func TestListedModulesExist(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	_, modules, _ := strings.Cut(c.call("get_spec", nil).text(), "Its modules:")
+	modules, _, _ = strings.Cut(modules, ".\n")
+	c.star("import " + strings.Join(strings.Fields(strings.ReplaceAll(modules, "//", "")), ", ") + "\n1").is("1")
+}

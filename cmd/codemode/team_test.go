@@ -72,7 +72,7 @@ var keepAlive = &http.Transport{MaxIdleConnsPerHost: 500}
 
 func (r *replica) as(token, era string) *client {
 	r.t.Helper()
-	c := connect(r.t, &mcp.StreamableClientTransport{Endpoint: r.origin + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, MaxRetries: -1}, era, nil)
+	c := connect(r.t, &mcp.StreamableClientTransport{Endpoint: r.origin + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}, MaxRetries: 1}, era, nil)
 	r.t.Cleanup(func() { _ = c.Close() })
 	return c
 }

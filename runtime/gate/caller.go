@@ -92,7 +92,7 @@ func (c *Caller) Do(call script.Call, handler script.Handler, done func(script.R
 	})
 }
 
-// Call makes one call and waits for it.
+// Call makes one call and waits for it. A tool's own error comes with its result.
 func (c *Caller) Call(call script.Call) (result *Result, err error) {
 	perform, err := c.enqueue(call)
 	if err == nil {

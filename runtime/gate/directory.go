@@ -65,7 +65,9 @@ func (d *Directory) Server(spelling string) (*Server, error) {
 	for _, server := range d.shown {
 		shown = append(shown, server.Name)
 	}
-	return nil, script.Errorf(script.UnknownServer, "there is no server named %q", spelling).WithHint(suggest(spelling, shown, "Servers"))
+	return nil, &script.Diagnostic{
+		Code: script.UnknownServer, Message: fmt.Sprintf("there is no server named %q", spelling), Hint: suggest(spelling, shown, "Servers"), Server: spelling,
+	}
 }
 
 func ambiguous(code script.Code, spelling string, fits []string) *script.Diagnostic {

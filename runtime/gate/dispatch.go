@@ -16,13 +16,7 @@ func (p *passage) dispatch() (*Result, error) {
 		return nil, stop
 	}
 	if p.target.Saved != nil {
-		p.sending.pass()
-		p.markSent()
-		value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
-		if err == nil {
-			p.record.Outcome = store.Completed
-		}
-		return resultOf(value), err
+		return p.enterSaved()
 	}
 	if err := p.run.takeSlot(p.ctx); err != nil {
 		return nil, err
@@ -36,6 +30,21 @@ func (p *passage) dispatch() (*Result, error) {
 		return result, err
 	}
 	return p.write()
+}
+
+func (p *passage) enterSaved() (*Result, error) {
+	p.sending.pass()
+	p.markSent()
+	value, err := p.runSaved(p.ctx, p.target.Saved, p.call.Args)
+	switch failure := script.Diagnose(err, script.ScriptError); {
+	case failure == nil:
+		p.record.Outcome = store.Completed
+		return resultOf(value), nil
+	// These are what an upstream would have answered with isError. The gate's own refusals throw in any form.
+	case p.call.Form != script.Unwrapped && (failure.Code == script.ToolError || failure.Code == script.ScriptError):
+		return failureOf(failure), nil
+	}
+	return nil, err
 }
 
 func (p *passage) markSent() {

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -52,7 +51,7 @@ func (r *Result) Blocks() []jsontext.Value {
 		}
 	}
 	if r.structured != nil && 2*blockBytes < len(r.inner) {
-		blocks = append(blocks, fmt.Appendf(nil, `{"type":"text","text":%s}`, rawjson.Quote(string(rawjson.Compact(r.structured)))))
+		blocks = append(blocks, textOf(rawjson.Quote(string(rawjson.Compact(r.structured)))).raw)
 	}
 	return blocks
 }

@@ -138,6 +138,9 @@ func (p *passage) recall() (*Result, error) {
 		return nil, p.target.failure(script.OutcomeUnknown, "an earlier run sent this write and had no answer, so it is not sent again").WithHint(unknownAdvice)
 	case was.result != nil:
 		p.record.Decision, p.record.Outcome = Replayed, store.Completed
+		if p.record.Write && !p.server.Upstream.Used() {
+			p.run.Warn(p.server.Name + " has been restarted since the writes being replayed, so any that changed only its memory, such as opening a page, no longer hold.")
+		}
 		return parseResult(was.result, p.target.Tool)
 	}
 	p.entry.Seq = was.seq

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -81,12 +82,24 @@ func (r *Run) Account() Account {
 	return r.account
 }
 
-// Warn adds something that the model should know, once.
+// Warn adds something that the model should know, once. Many warnings that begin alike become a few, so that they crowd out no other.
 func (r *Run) Warn(warning string) {
-	const mostWarnings = 20
+	const mostAlike, mostWarnings, alikeBytes = 5, 100, 24
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if a := &r.account; len(a.Warnings) < mostWarnings && !slices.Contains(a.Warnings, warning) {
+	a, alike := &r.account, 0
+	for _, earlier := range a.Warnings {
+		if earlier == warning {
+			return
+		}
+		if strings.HasPrefix(earlier, warning[:min(len(warning), alikeBytes)]) {
+			alike++
+		}
+	}
+	if alike >= mostAlike || len(a.Warnings) >= mostWarnings {
+		warning = "More warnings of these kinds are left out."
+	}
+	if !slices.Contains(a.Warnings, warning) {
 		a.Warnings = append(a.Warnings, warning)
 	}
 }

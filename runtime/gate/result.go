@@ -2,8 +2,11 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -105,7 +108,7 @@ func (r *Result) dressed() *Result {
 	if text.Kind() != '"' {
 		text = rawjson.Quote(string(text))
 	}
-	b := block{raw: fmt.Appendf(nil, `{"type":"text","text":%s}`, text), text: text}
+	b := textOf(text)
 	whole := fmt.Appendf(nil, `{"content":[%s],"structuredContent":%s}`, b.raw, r.inner)
 	return &Result{whole: whole, blocks: []block{b}, structured: r.inner, inner: r.inner}
 }
@@ -176,19 +179,34 @@ func (r *Result) flat() jsontext.Value {
 	return fmt.Appendf(nil, `{"content":%s,"structured":%s,"isError":%t}`, rawjson.Array(content), structured, r.isError)
 }
 
-// complaint is what a result with isError says.
+// colourCodes are what a server's error has in it when it was written for a terminal.
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+// complaint is all that a result with isError says. Media is only named.
 func (r *Result) complaint() string {
-	var texts []string
+	var parts []string
 	for _, b := range r.blocks {
-		if text, ok := rawjson.Unquote(b.text); ok {
-			texts = append(texts, text)
+		block := rawjson.View(b.raw)
+		text, isText := rawjson.Unquote(b.text)
+		if !isText {
+			text = cmp.Or(block.Get("resource.text").Str, fmt.Sprintf("[%s block; .raw(…) gives it]", block.Get("type").Str))
 		}
+		parts = append(parts, text)
 	}
-	switch {
-	case len(texts) > 0:
-		return strings.Join(texts, "\n")
-	case r.structured != nil:
-		return string(r.structured)
+	said := colourCodes().ReplaceAllString(strings.Join(parts, "\n"), "")
+	inner, _ := rawjson.Unquote(r.inner)
+	if r.structured != nil && inner != said && !bytes.Equal(rawjson.Compact(r.structured), rawjson.Compact(rawjson.Bytes(said))) {
+		said = strings.TrimSpace(said + "\n" + string(rawjson.Compact(r.structured)))
 	}
-	return "the tool failed and gave no reason"
+	return cmp.Or(said, "the tool failed and gave no reason")
+}
+
+// failureOf dresses a saved tool's failure as an MCP result, for .raw.
+func failureOf(failure *script.Diagnostic) *Result {
+	b := textOf(rawjson.Quote(failure.Error()))
+	return &Result{whole: fmt.Appendf(nil, `{"content":[%s],"isError":true}`, b.raw), blocks: []block{b}, isError: true}
+}
+
+func textOf(quoted jsontext.Value) block {
+	return block{raw: fmt.Appendf(nil, `{"type":"text","text":%s}`, quoted), text: quoted}
 }

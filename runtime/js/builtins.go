@@ -27,17 +27,18 @@ func (r *run) bindBuiltins(name string, builtins []script.Builtin) goja.Value {
 	for _, builtin := range builtins {
 		_, member, inModule := strings.Cut(string(builtin.Name), ".")
 		if !inModule {
-			return r.bindBuiltin(builtin)
+			module = r.bindBuiltin(builtin)
+			break
 		}
 		check(module.Set(member, r.bindBuiltin(builtin)))
 	}
 	if r.req.NamesServer(name) {
-		check(module.SetPrototype(r.server(name)))
+		r.addTools(module, name)
 	}
 	return module
 }
 
-func (r *run) bindBuiltin(builtin script.Builtin) goja.Value {
+func (r *run) bindBuiltin(builtin script.Builtin) *goja.Object {
 	return r.function(string(builtin.Name), func(arguments goja.FunctionCall) goja.Value {
 		args, failure := r.builtinArguments(builtin, arguments.Arguments)
 		if failure != nil {

@@ -40,6 +40,9 @@ func compile(req script.Request) (*program, error) {
 	if wrapper == nil {
 		return nil, script.Errorf(script.Syntax, "the script closes a bracket that it did not open")
 	}
+	if block := finalObject(wrapper.Body); block != nil {
+		return nil, script.Errorf(script.Syntax, "braces that begin a statement are a block, not an object").WithHint(objectHint).At(t.locate(block.Idx0()))
+	}
 	a := analyse(t, wrapper)
 	p := &program{translation: t, body: wrapper.Body}
 	if p.importPaths, err = a.resolveImports(req); err != nil {

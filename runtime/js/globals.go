@@ -120,6 +120,10 @@ func (g missingGlobals) Get(name string) goja.Value {
 	var value goja.Value
 	if create := lazyGlobals[name]; create != nil {
 		value = create(r)
+		// A server named like a global, such as crypto, adds its tools to it.
+		if object, ok := value.(*goja.Object); ok && !slices.Contains([]string{"params", "servers", "self", "global"}, name) && r.req.NamesServer(name) {
+			r.addTools(object, name)
+		}
 	} else if builtins := builtinsUnder(name); len(builtins) > 0 {
 		value = r.bindBuiltins(name, builtins)
 	} else if r.req.NamesServer(name) {

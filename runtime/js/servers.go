@@ -11,7 +11,7 @@ import (
 	"codemode/typesgen/rawjson"
 )
 
-// isLanguageHook reports whether JavaScript itself looks a property up, so that it must not be taken for a tool.
+// isLanguageHook reports whether JavaScript itself looks a property up, so that it is a tool only if one has that very name.
 func isLanguageHook(name string) bool {
 	switch name {
 	case "then", "toJSON", "toString", "toLocaleString", "valueOf", "constructor", "hasOwnProperty", "__proto__":
@@ -53,6 +53,15 @@ func (r *run) server(name string) *goja.Object {
 	return r.servers[name]
 }
 
+// addTools puts a server at the end of a built-in object's prototypes, so that the built-in's own members win.
+func (r *run) addTools(builtin *goja.Object, name string) {
+	last := builtin
+	for p := last.Prototype(); p != nil && p.Prototype() != nil && !p.SameAs(r.standard("Function", "prototype")); p = last.Prototype() {
+		last = p
+	}
+	check(last.SetPrototype(r.server(name)))
+}
+
 func (s *server) Keys() []string {
 	args := append(appendString(appendKey([]byte{'{'}, "server"), s.name), '}')
 	var names []string
@@ -60,10 +69,16 @@ func (s *server) Keys() []string {
 	return names
 }
 
+// hasExactly reports whether a tool has this very name. A server that cannot say has none.
+func (s *server) hasExactly(name string) (found bool) {
+	_ = s.run.vm.Try(func() { found = slices.Contains(s.Keys(), name) })
+	return found
+}
+
 func (s *server) Has(name string) bool { return len(ident.NewIndex(s.Keys()).Resolve(name)) > 0 }
 
 func (s *server) Get(name string) goja.Value {
-	if isLanguageHook(name) {
+	if isLanguageHook(name) && !s.hasExactly(name) {
 		return nil
 	}
 	if s.tools[name] == nil {
@@ -79,7 +94,6 @@ func (s *server) tool(name string, form script.Form) *goja.Object {
 		var failure *script.Diagnostic
 		request.Args, failure = s.run.toolArguments(call.Arguments)
 		if failure != nil {
-			failure.Message = s.name + "." + name + ": " + failure.Message
 			failure.Server, failure.Tool = s.name, name
 			return s.run.refuse(failure)
 		}

@@ -27,7 +27,7 @@ func (a *analysis) returnResult(body *ast.BlockStatement) []string {
 			return nil
 		}
 	}
-	if returnsValue(last) {
+	if last != nil && isReturn(*last) {
 		return nil
 	}
 	var uncalled []string
@@ -40,12 +40,56 @@ func (a *analysis) returnResult(body *ast.BlockStatement) []string {
 			}
 		}
 	}
-	switch {
-	case entry == nil:
-	case entry.Name == "main" || len(uncalled) == 1 && !slices.ContainsFunc(a.functions, a.isRunByScript):
+	// Beside code that does work of its own, an unused function is more likely a leftover, and may make writes.
+	isLone := len(uncalled) == 1 && !slices.ContainsFunc(a.functions, a.isRunByScript) && !slices.ContainsFunc(body.List, doesWork)
+	if entry != nil && (entry.Name == "main" || isLone) {
 		enter(entry)
-	default:
-		return []string{"nothing called " + strings.Join(uncalled, " or ") + "; call a function, or export it as the default, to run it"}
+		return nil
+	}
+	if returnsValue(last); entry == nil {
+		return nil
+	}
+	return []string{"nothing called " + strings.Join(uncalled, " or ") + "; call a function, or export it as the default, to run it"}
+}
+
+func isReturn(statement ast.Statement) bool {
+	_, ok := statement.(*ast.ReturnStatement)
+	return ok
+}
+
+// doesWork reports whether a statement is more than a declaration, or a directive such as "use strict".
+func doesWork(statement ast.Statement) bool {
+	switch s := statement.(type) {
+	case *ast.EmptyStatement, *ast.FunctionDeclaration, *ast.ClassDeclaration, *ast.LexicalDeclaration, *ast.VariableStatement:
+		return false
+	case *ast.ExpressionStatement:
+		_, isDirective := s.Expression.(*ast.StringLiteral)
+		return !isDirective
+	}
+	return true
+}
+
+const objectHint = "To give an object as the result, write: return {…}"
+
+// finalObject returns a last statement such as {a, b} or {count: n}, which is meant as an object and parses as a block.
+func finalObject(body *ast.BlockStatement) ast.Statement {
+	last := lastAction(body.List)
+	if last == nil {
+		return nil
+	}
+	block, ok := (*last).(*ast.BlockStatement)
+	if !ok || len(block.List) != 1 {
+		return nil
+	}
+	switch only := block.List[0].(type) {
+	case *ast.LabelledStatement:
+		if _, isValue := only.Statement.(*ast.ExpressionStatement); isValue {
+			return block
+		}
+	case *ast.ExpressionStatement:
+		if _, isList := only.Expression.(*ast.SequenceExpression); isList || identifierName(only.Expression) != "" {
+			return block
+		}
 	}
 	return nil
 }

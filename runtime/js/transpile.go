@@ -74,6 +74,8 @@ func (t *translation) syntaxError(message string, offset int) *script.Diagnostic
 		diagnostic.Hint = pythonHint
 	} else if strings.HasPrefix(strings.TrimSpace(line), "import ") {
 		diagnostic.Hint = noModulesHint
+	} else if message == `Expected ";" but found ":"` && strings.Contains("\n"+t.source[:offset], "\n{") {
+		diagnostic.Hint = objectHint
 	}
 	return diagnostic
 }

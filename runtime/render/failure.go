@@ -62,7 +62,7 @@ func (r *Report) Failure(limit int) string {
 		tail.add(r.preview(limit / 5))
 	}
 	if reads := len(r.decided(gate.Replayed, false)); reads > 0 {
-		tail.add(Count(reads, "read") + " gave the earlier run's results, not fresh ones.")
+		tail.add(Count(reads, "read") + " gave the earlier run's results, not fresh ones. To use data that has since changed, pass it in params.")
 	}
 	if r.Err.Code == script.ScriptError && !strings.HasPrefix(r.Err.Message, "ReferenceError") || r.Err.Code == script.InvalidArguments {
 		if r.Err.Hint == "" {
@@ -82,7 +82,14 @@ func (r *Report) wayOn() string {
 	case r.DryRun && len(r.decided(gate.Previewed, true)) > 0:
 		return "The preview is incomplete, since the script failed. In a dry run a write gives null, so code that uses its result fails; guard that code, or run it for real.\nRun: " + r.ID
 	case !r.DryRun && (r.EarlierWrites > 0 || len(r.callsWhere((*gate.Record).TookEffect)) > 0 || r.Err.Code == script.ApprovalRequired):
-		return fmt.Sprintf("Run: %s. To go on, send the whole script or call again, fixed, with resume: %[1]q. Writes already made are then not sent again.", r.ID)
+		return fmt.Sprintf("Run: %s. To go on, send the whole script or call again, fixed, with resume: %[1]q. Writes already made are then not sent again%s.", r.ID, r.aboutReads())
 	}
 	return "Run: " + r.ID
+}
+
+func (r *Report) aboutReads() string {
+	if len(r.decided(gate.Allowed, false)) == 0 {
+		return ""
+	}
+	return ", and reads give these same results until the first new write"
 }

@@ -46,6 +46,9 @@ type Block struct {
 func (r *Report) Present(limit int, keep Keeper) {
 	if r.Err != nil {
 		r.Content = []Block{{Text: r.Failure(limit)}}
+		if media := slices.DeleteFunc(passThrough(r.Blocks), func(b Block) bool { return !isBinary(b.Native) }); fit(media, limit) {
+			r.Content = append(r.Content, media...)
+		}
 		return
 	}
 	r.Content = r.valueBlocks(limit, keep)

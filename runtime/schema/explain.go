@@ -3,6 +3,7 @@ package schema
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +68,10 @@ func explain(failure *jsonschema.ValidationError, base path) (faults []string) {
 		return []string{fmt.Sprintf("%s must be %s, not %s", at, show(k.Want), show(k.Got))}
 	case *kind.Pattern:
 		return []string{fmt.Sprintf("%s must match /%s/, and %s does not", at, k.Want, show(k.Got))}
+	case *kind.Minimum:
+		return []string{outOfRange(at, "at least", k.Want, k.Got)}
+	case *kind.Maximum:
+		return []string{outOfRange(at, "at most", k.Want, k.Got)}
 	case *kind.FalseSchema:
 		return []string{fmt.Sprintf("%s is not allowed", at)}
 	case *kind.RefCycle:
@@ -101,6 +106,15 @@ func explainAlternatives(failure *jsonschema.ValidationError, base path) (neares
 		return []string{wrongType(slices.Concat(base, failure.InstanceLocation), slices.Compact(want), got)}
 	}
 	return nearest
+}
+
+// outOfRange keeps every digit, which the library's own wording does not.
+func outOfRange(at path, relation string, bound, got *big.Rat) string {
+	exact := func(n *big.Rat) string {
+		digits, _ := n.FloatPrec()
+		return n.FloatString(digits)
+	}
+	return fmt.Sprintf("%s must be %s %s, not %s", at, relation, exact(bound), exact(got))
 }
 
 func wrongType(at path, want []string, got string) string {

@@ -27,15 +27,15 @@ func (f Findings) String() string {
 func TestCheck(t *testing.T) {
 	for args, want := range map[string]string{
 		`{"repo":"r","since":"yesterday","owner":null,"sort":null,"limit":1.0}`: "",
-		`{}`:                                   "repo is required",
-		`[1]`:                                  "a tool takes one object of named arguments, not [1]",
-		`{"repo":1}`:                           "repo must be string, not number",
-		`{"repo":".r"}`:                        `repo must match /^(?!\.)/, and ".r" does not`,
-		`{"repo":"r","state":"opened"}`:        `state must be one of "open", "closed", not "opened"`,
-		`{"repo":"r","limit":101}`:             "limit: maximum: got 101, want 100",
-		`{"repo":"r","page":"2"}`:              "page must be integer or null, not string",
-		`{"repo":"r","limti":1}`:               "limti is not an argument; did you mean limit?",
-		`{"repo":"r","limit":1,"limits":2}`:    "?limits",
+		`{}`:                                    "repo is required",
+		`[1]`:                                   "a tool takes one object of named arguments, not [1]",
+		`{"repo":1}`:                            "repo must be string, not number",
+		`{"repo":".r"}`:                         `repo must match /^(?!\.)/, and ".r" does not`,
+		`{"repo":"r","state":"opened"}`:         `state must be one of "open", "closed", not "opened"`,
+		`{"repo":"r","limit":101}`:              "limit must be at most 100, not 101",
+		`{"repo":"r","page":"2"}`:               "page must be integer or null, not string",
+		`{"repo":"r","limti":1}`:                "limti is not an argument; did you mean limit?",
+		`{"repo":"r","limit":1,"limits":2}`:     "?limits",
 		`{"repo":"r","labels":[{"naame":"a"}]}`: "labels[0].naame is not an argument; did you mean name?",
 	} {
 		if got := For([]byte(issues)).Check([]byte(args)).String(); got != want {

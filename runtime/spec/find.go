@@ -127,6 +127,9 @@ func (s *Spec) Find(ctx context.Context, q Query) (string, error) {
 		}
 		text.WriteString("// No tool matches well. Try other words, or " + advice + ".\n")
 	}
+	if len(s.Directory.Servers()) == 1 {
+		text.WriteString(noServers)
+	}
 	if len(found.Gaps) > 0 {
 		const gapBytes = 90
 		text.WriteString(comment(strings.Join(found.Gaps, " "), max(gapBytes, DefaultHits*(hitBytes+20)-text.Len())))

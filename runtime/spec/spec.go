@@ -55,7 +55,7 @@ func (s *Spec) Overview(ctx context.Context) string {
 		head += comment(s.Notice, problemBytes)
 	}
 	if len(s.Directory.Servers()) == 1 {
-		head += "// No servers are configured yet. The user can import those of their MCP clients with: codemode init\n"
+		head += noServers
 	}
 	for _, entry := range Survey(ctx, s.Directory.Shown()) {
 		switch {
@@ -78,6 +78,7 @@ func (s *Spec) Overview(ctx context.Context) string {
 
 const (
 	problemBytes = 400
+	noServers    = "// No servers are configured yet. The user can import those of their MCP clients with: codemode init\n"
 	shortened    = "// Descriptions are shortened; get_spec({server, tools: [names]}) gives them whole.\n"
 )
 

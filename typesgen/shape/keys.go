@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"codemode/typesgen/ident"
 )
 
 // This file tells an object whose keys are field names from one whose keys are data.
@@ -21,7 +24,7 @@ var numberedStandards = []string{"sha256", "sha384", "sha512", "x509", "iso8601"
 func looksLikeData(key string) bool {
 	const longestName = 40
 	name := strings.TrimLeft(key, "@$_")
-	if name == "" || len(name) > longestName {
+	if name == "" || len(name) > longestName || slices.ContainsFunc(strings.Split(name, "_"), looksRandom) {
 		return true
 	}
 	var digits, numbers, capitals int
@@ -47,6 +50,19 @@ func looksLikeData(key string) bool {
 	}
 	// Words are longer than the runs of a random token.
 	return capitals > 3 && len(name) < 4*capitals
+}
+
+// looksRandom reports whether part of a key is a token: a long run with a digit among capitals, or a word longer than any.
+func looksRandom(part string) bool {
+	const shortestToken, longestWord = 8, 22
+	capitals := len(part) - len(strings.Map(func(r rune) rune {
+		if unicode.IsUpper(r) {
+			return -1
+		}
+		return r
+	}, part))
+	return len(part) >= shortestToken && capitals >= 4 && strings.ContainsFunc(part, unicode.IsDigit) ||
+		slices.ContainsFunc(ident.Words(part), func(word string) bool { return utf8.RuneCountInString(word) > longestWord })
 }
 
 func tooWide(fields []Field) bool {

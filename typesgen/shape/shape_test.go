@@ -35,12 +35,12 @@ func TestTypes(t *testing.T) {
 }
 
 func TestDataKeys(t *testing.T) {
-	for key := range strings.SplitSeq("a@b.example|2026-01-02|17|PROJ-12|U024BE7LH|src/main.go|Quarterly plan|cus_NfFrFeUfNvHib|user1234|a1b2c3|", "|") {
+	for key := range strings.SplitSeq("a@b.example|2026-01-02|17|PROJ-12|U024BE7LH|src/main.go|Quarterly plan|cus_NfFrFeUfNvHib|C01ABCDEF|cus_NffrFeUfNV2Hib|ghp_abcdefghijklmnopqrstuvwxyzABCDEF|user1234|a1b2c3|", "|") {
 		if !looksLikeData(key) {
 			t.Errorf("%q is data", key)
 		}
 	}
-	for key := range strings.FieldsSeq("id html_url createdAt _id @type content-type line1 sha256 p95 isReadOnlyForAllUsers 名前") {
+	for key := range strings.FieldsSeq("id html_url createdAt _id @type content-type line1 sha256 p95 ec2InstanceId S3_BUCKET isReadOnlyForAllUsers 名前") {
 		if looksLikeData(key) {
 			t.Errorf("%q is a name", key)
 		}

@@ -49,7 +49,7 @@ func evalStarlark() builtin {
 issues = github.list_issues(owner="o", repo="r")
 result = [i.title for i in issues]
 Gives the top-level return, else result, else the last expression. Concurrent calls: parallel([lambda: …]). ` +
-			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. f-strings, x.key and the everyday standard modules work.`,
+			`No try or class: r = attempt(lambda: …) has r.ok, r.value, r.error. f-strings, x.key and the modules that get_spec lists (json, re, datetime…) work.`,
 		params: params{
 			{name: "code", Type: "string", required: true, aliases: []string{"script"}},
 			{name: "params", Type: "object"},

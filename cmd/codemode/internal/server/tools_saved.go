@@ -126,6 +126,9 @@ func deleteSavedTool() builtin {
 }
 
 func (s *Server) explainSaved(name string, err error) error {
+	if errors.Is(err, store.ErrNameTaken) {
+		return script.Diagnose(err, script.InvalidArguments)
+	}
 	if errors.Is(err, store.ErrNotAuthor) {
 		return script.Diagnose(err, script.Denied)
 	}
