@@ -5,18 +5,13 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"codemode/runtime/render"
 	"codemode/store/config"
-	"codemode/typesgen/rawjson"
 )
 
 // A Server is another program's entry, in codemode's terms.
@@ -102,80 +97,4 @@ func (m Machine) isCodemode(name string, entry *config.Server) bool {
 		previous = strings.ToLower(word)
 	}
 	return false
-}
-
-var secretPatterns = sync.OnceValues(func() (labelled, opaque *regexp.Regexp) {
-	return regexp.MustCompile(`(?i)((?:token|key|secret|passw(?:or)?d)["']?[=: ]+)[^\s']+`), regexp.MustCompile(`[\w+]*\d[\w+]*`)
-})
-
-// Summary shows what an entry runs or reaches, without anything that may be a secret.
-func Summary(entry config.Server) string {
-	const hidden, shortestToken = "[secret]", 16
-	if entry.Command == "" {
-		// Some servers have their key in the path.
-		if address, err := url.Parse(entry.URL); err == nil && address.Host != "" {
-			return address.Scheme + "://" + address.Host
-		}
-		return "a remote server"
-	}
-	var mask render.Mask
-	mask.Add((&config.Config{Servers: []config.Server{entry}}).Secrets(nil)...)
-	line := words(&entry)
-	for i, word := range line {
-		line[i] = shellescape.Quote(word)
-		if masked := mask.Text(word); masked != word {
-			line[i] = masked
-		}
-	}
-	labelled, opaque := secretPatterns()
-	return opaque.ReplaceAllStringFunc(labelled.ReplaceAllString(strings.Join(line, " "), "${1}"+hidden), func(run string) string {
-		if len(run) >= shortestToken {
-			return hidden
-		}
-		return run
-	})
-}
-
-// A Registration is what makes a client start codemode.
-type Registration struct {
-	// Where says what to do with Line.
-	Where, Line string
-}
-
-// Registrations returns one for each client among the sources that does not have codemode yet.
-func (m Machine) Registrations(sources []Source, args []string) (registrations []Registration) {
-	settled := map[*Client]bool{}
-	for _, source := range sources {
-		settled[source.Client] = settled[source.Client] || slices.ContainsFunc(source.Servers, func(s Server) bool { return s.isCodemode })
-	}
-	for _, source := range sources {
-		client := source.Client
-		switch {
-		case settled[client]:
-		case client.addCommand != "":
-			command := shellescape.QuoteCommand(append([]string{m.Executable}, args...))
-			registrations = append(registrations, Registration{client.Name + ": run", client.addCommand + " codemode -- " + command})
-		case client.listKey != "":
-			where := client.Name + `: add under "` + client.listKey + `" in ` + m.userFile(client, sources)
-			registrations = append(registrations, Registration{where, m.line(args)})
-		}
-		settled[client] = true
-	}
-	if !slices.ContainsFunc(sources, func(s Source) bool { return s.Client.addCommand != "" || s.Client.listKey != "" }) {
-		registrations = append(registrations, Registration{`Any client: add under "mcpServers"`, m.line(args)})
-	}
-	return registrations
-}
-
-func (m Machine) line(args []string) string {
-	list, _ := json.Marshal(args, jsontext.SpaceAfterComma(true), rawjson.Lenient)
-	return `"codemode": {"command": ` + string(rawjson.Quote(m.Executable)) + `, "args": ` + string(list) + `}`
-}
-
-// userFile returns the client's file for all projects: the one that was found, or else its usual place.
-func (m Machine) userFile(client *Client, sources []Source) string {
-	candidates := slices.Concat(sources, m.places())
-	return candidates[slices.IndexFunc(candidates, func(s Source) bool {
-		return s.Client == client && s.project == "" && s.Path != "" && !strings.HasSuffix(s.Path, "settings.json")
-	})].Path
 }

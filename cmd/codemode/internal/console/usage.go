@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -92,8 +91,4 @@ func (p *usagePage) addTools(totals []store.ToolTotal) {
 	for _, total := range shown {
 		p.Tools = append(p.Tools, toolUse{total, percent(total.Calls, shown[0].Calls), percent(total.Mean(), longest)})
 	}
-}
-
-func share(part, whole int64) string {
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
 }
