@@ -7,8 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"codemode/typesgen/rawjson"
 )
 
 const (
@@ -174,6 +175,6 @@ func validText(text string) string {
 
 // quote writes a string literal that stays on one line.
 func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, validText(text)) // fails only on invalid UTF-8
-	return strings.ReplaceAll(strings.ReplaceAll(string(quoted), "\u2028", `\u2028`), "\u2029", `\u2029`)
+	quoted := string(rawjson.Quote(validText(text)))
+	return strings.ReplaceAll(strings.ReplaceAll(quoted, "\u2028", `\u2028`), "\u2029", `\u2029`)
 }

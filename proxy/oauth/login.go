@@ -14,8 +14,8 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// ErrNotAsked means that the server lets anyone in.
-var ErrNotAsked = errors.New("it does not ask for a login")
+// errNotAsked means that the server lets anyone in.
+var errNotAsked = errors.New("it does not ask for a login")
 
 // Login runs the authorization-code flow, and stores the tokens. show must bring the user to an address.
 func (a *Account) Login(ctx context.Context, show func(address string)) error {
@@ -130,7 +130,7 @@ func (a *Account) provoke(ctx context.Context, lastChallenge []string) (response
 		}
 	}
 	if given := a.Server.OAuth; lastChallenge == nil && given.ClientID == "" && given.Scopes == nil {
-		return nil, ErrNotAsked
+		return nil, errNotAsked
 	}
 	return unauthorized(request, lastChallenge), nil
 }

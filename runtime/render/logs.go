@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -42,7 +43,7 @@ func (l *Logs) Add(entry string) {
 func (l *Logs) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	lines := l.head[:len(l.head):len(l.head)]
+	lines := slices.Clip(l.head)
 	if l.dropped > 0 {
 		lines = append(lines, fmt.Sprintf("… %d lines left out (limits.outputBytes) …", l.dropped))
 	}

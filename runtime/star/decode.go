@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.starlark.net/starlark"
@@ -109,13 +108,7 @@ func (d *decoder) array() (starlark.Value, error) {
 	return list, err
 }
 
-func unquote(raw []byte) starlark.String {
-	if text := raw[1 : len(raw)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
-		return starlark.String(text)
-	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw) // Invalid UTF-8 becomes U+FFFD.
-	return starlark.String(text)
-}
+func unquote(raw []byte) starlark.String { return starlark.String(rawjson.UnquoteValid(raw)) }
 
 func number(raw []byte) starlark.Value {
 	if slices.ContainsFunc(raw, func(c byte) bool { return c == '.' || c == 'e' || c == 'E' }) {

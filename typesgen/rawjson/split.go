@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -100,4 +101,13 @@ func Unquote(value jsontext.Value) (string, bool) {
 	// The only error left in valid JSON reports broken Unicode, which has been replaced.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), bytes.TrimSpace(value))
 	return String(text), true
+}
+
+// UnquoteValid is a quicker [Unquote] for a string that a decoder has accepted, with no space around it.
+func UnquoteValid(quoted []byte) string {
+	if text := quoted[1 : len(quoted)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
+		return string(text)
+	}
+	text, _ := Unquote(quoted)
+	return text
 }

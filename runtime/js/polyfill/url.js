@@ -114,6 +114,7 @@
       for (const part of ["Protocol", "Username", "Password", "Host", "Hostname", "Port", "Pathname", "Search", "Hash"]) {
         Object.defineProperty(this.prototype, part.toLowerCase(), {
           get() { return this.#url[part](); },
+          /** @param {string | number} value */
           set(value) {
             this.#url["Set" + part](`${value}`);
             if (this.#params) attach(this.#params, this.#url);
@@ -123,6 +124,7 @@
     }
 
     get href() { return this.#url.Href(false); }
+    /** @param {string | URL} text */
     set href(text) {
       this.#url = parse(text);
       if (this.#params) attach(this.#params, this.#url);
