@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,6 +14,8 @@ import (
 
 // A Listener is whoever a call is made for. The calls of one run share one.
 type Listener struct {
+	// User tells apart the people who share a server.
+	User string
 	// Progress, when set, is told how a call is going. It must not block.
 	Progress func(Progress)
 	// Ask, when set, puts a server's question to a person.
@@ -27,11 +30,16 @@ type Progress struct {
 	Message     string
 }
 
+// lingerFor is how long a call that was given up is taken to go on at its server.
+const lingerFor = 5 * time.Minute
+
 // An audience is the listeners of a session's calls in flight.
 type audience struct {
 	mu    sync.Mutex
 	last  int
 	seats map[string]seat // by progress token
+	// walkouts has when each user last gave up a call, which the server may still be working on.
+	walkouts map[string]time.Time
 }
 
 type seat struct {
@@ -46,14 +54,16 @@ func (a *audience) join(ctx context.Context, listener *Listener) (_ context.Cont
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.last++; a.seats == nil {
-		a.seats = map[string]seat{}
+		a.seats, a.walkouts = map[string]seat{}, map[string]time.Time{}
 	}
 	token = strconv.Itoa(a.last)
 	a.seats[token] = seat{ctx, listener}
 	return context.WithValue(ctx, listenerKey{}, listener), token, func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		delete(a.seats, token)
+		if delete(a.seats, token); ctx.Err() != nil {
+			a.walkouts[listener.User] = time.Now()
+		}
 	}
 }
 
@@ -90,7 +100,8 @@ func (a *audience) elicit(ctx context.Context, req *mcp.ElicitRequest) (*mcp.Eli
 }
 
 // addressee returns whom a question is for, and their seats. In the older protocol nothing ties
-// a question to a call, so it has an addressee only while one listener has calls in flight.
+// a question to a call, so it has an addressee only while one listener has calls in flight,
+// and no other user's call may be lingering.
 func (a *audience) addressee(ctx context.Context) (listener *Listener, seats []seat) {
 	listener, _ = ctx.Value(listenerKey{}).(*Listener)
 	a.mu.Lock()
@@ -102,6 +113,11 @@ func (a *audience) addressee(ctx context.Context) (listener *Listener, seats []s
 	}
 	if len(seats) == 0 || slices.ContainsFunc(seats, func(s seat) bool { return s.listener != seats[0].listener }) {
 		return nil, seats
+	}
+	for user, left := range a.walkouts {
+		if listener == nil && user != seats[0].listener.User && time.Since(left) < lingerFor {
+			return nil, seats
+		}
 	}
 	return seats[0].listener, seats
 }

@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"codemode/proxy/clock"
 	"codemode/proxy/oauth"
 	"codemode/store/config"
@@ -190,13 +192,10 @@ func (c *courier) needsLogin(ctx context.Context, header http.Header, refusal er
 }
 
 func shellWord(text string) string {
-	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-.") != "" {
-		text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	if strings.HasPrefix(text, "-") {
+		return "-- " + shellescape.Quote(text)
 	}
-	if strings.HasPrefix(strings.TrimPrefix(text, "'"), "-") {
-		return "-- " + text
-	}
-	return text
+	return shellescape.Quote(text)
 }
 
 // retryAfter is the wait that the server asks for, or else one that doubles with each attempt.

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 // launch starts a local server. It speaks the older protocol first: a newer server refuses that
 // cleanly, whereas an older one may hang or exit when it is sent server/discover.
 func (u *Upstream) launch(ctx context.Context) (s *session, failure *Error) {
+	if info, err := os.Stat(cmp.Or(u.Config.Cwd, "/")); err != nil || !info.IsDir() {
+		return nil, &Error{Err: fmt.Errorf(`its "cwd", %s, is not a folder`, u.Config.Cwd)}
+	}
 	for _, era := range []string{handshakeEra, latestEra} {
 		child, err := stdio.Start(u.command(), u.pool.options.MessageBytes)
 		if errors.Is(err, exec.ErrNotFound) {

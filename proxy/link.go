@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"sync"
 	"time"
 
@@ -83,8 +84,18 @@ func refusalIn(err error) *Error {
 	if !ok || errors.Is(err, mcp.ErrConnectionClosed) {
 		return nil
 	}
+	failure := &Error{Fault: Refused, Sent: true, Err: refusal}
 	if len(refusal.Data) > 0 {
-		return &Error{Fault: Refused, Sent: true, Err: fmt.Errorf("%w %s", refusal, refusal.Data)}
+		failure.Err = fmt.Errorf("%w %s", refusal, refusal.Data)
 	}
-	return &Error{Fault: Refused, Sent: true, Err: refusal}
+	// A bridge such as mcp-remote passes on that it has lost the answer of the server behind it.
+	if isTransportCode(refusal.Code) && lostAnswer.MatchString(refusal.Message) {
+		failure.Fault = TimedOut
+	}
+	return failure
 }
+
+var lostAnswer = regexp.MustCompile(`(?i)(request timed out|timeout exceeded|connection closed)$`)
+
+// isTransportCode reports whether a code is one that the TypeScript SDK gives to a transport's own failures.
+func isTransportCode(code int64) bool { return code == -32000 || code == -32001 }

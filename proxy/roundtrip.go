@@ -21,6 +21,8 @@ import (
 const (
 	sessionHeader = "Mcp-Session-Id"
 	eventStream   = "text/event-stream"
+	// statusClosedByGateway is what nginx answers when it has stopped waiting.
+	statusClosedByGateway = 499
 )
 
 // RoundTrip turns whatever spoils one request into an *Error. Shown the response itself, the SDK would end the session.
@@ -94,28 +96,43 @@ func (b releasingBody) Close() error {
 	return b.ReadCloser.Close()
 }
 
-var aboutSession = regexp.MustCompile(`(?i)session|not initiali[sz]ed`)
+var aboutSession = regexp.MustCompile(`(?i)session[ _-]?id|(invalid|unknown|no|missing|valid) session|session (not found|(has )?expired)|not initiali[sz]ed`)
+
+// disownsSession reports whether a refusal comes from the transport, which no longer knows the session, so that
+// the request never reached a tool. The protocol asks for 404, but many servers answer 400.
+func disownsSession(status int, body []byte) bool {
+	code := rawjson.View(body).Get("error.code").Int()
+	if status == http.StatusNotFound {
+		return code != jsonrpc.CodeMethodNotFound || aboutSession.Match(body)
+	}
+	fromTransport := code == 0 || code == jsonrpc.CodeInvalidRequest || isTransportCode(code)
+	return status == http.StatusBadRequest && (len(body) == 0 || fromTransport && aboutSession.Match(body))
+}
 
 // judge classes a response that is no success.
 func (l *remoteLink) judge(d delivery, response *http.Response) *Error {
-	status, excuse := response.StatusCode, readExcuse(response)
+	status, body := response.StatusCode, readExcuse(response)
+	excuse := rawjson.View(body)
 	refusal := excuse.Get("error.code").Type == gjson.Number && excuse.Get("jsonrpc").Exists()
 	inSession := d.Method == http.MethodPost && (l.legacy || d.Header.Get(sessionHeader) != "")
-	unknownSession := !refusal || aboutSession.MatchString(excuse.Get("error.message").Str) || status == http.StatusNotFound && excuse.Get("error.code").Int() != jsonrpc.CodeMethodNotFound
 	switch {
 	case status == http.StatusTemporaryRedirect, status == http.StatusPermanentRedirect, status < http.StatusBadRequest && d.Method == http.MethodGet:
 		d.setSent(false)
 		return l.checkRedirect(response)
-	case inSession && unknownSession && (status == http.StatusNotFound || status == http.StatusBadRequest):
+	case inSession && disownsSession(status, body):
 		d.setSent(false)
-		return l.lose(&Error{Err: fmt.Errorf("it no longer knows the session: %w", l.courier.statusError(response, excuse))})
-	case status >= http.StatusInternalServerError:
-		return &Error{Sent: true, Err: l.courier.statusError(response, excuse), isolated: true}
+		return l.lose(&Error{Err: fmt.Errorf("it no longer knows the session: %w", l.courier.statusError(response, body))})
+	case status < http.StatusBadRequest:
+		// The server has had the request, and may have acted on it before it pointed elsewhere.
+		failure := cmp.Or(l.checkRedirect(response), &Error{Err: l.courier.statusError(response, body)})
+		return &Error{Sent: true, Err: failure.Err, isolated: true}
+	case status >= http.StatusInternalServerError, status == http.StatusRequestTimeout, status == statusClosedByGateway:
+		return &Error{Sent: true, Err: l.courier.statusError(response, body), isolated: true}
 	case refusal && !l.legacy && excuse.Get("id").Type == gjson.Number:
 		response.Body = io.NopCloser(strings.NewReader(excuse.Raw))
 		return nil
 	}
-	return &Error{Fault: Refused, Sent: true, Err: l.courier.statusError(response, excuse)}
+	return &Error{Fault: Refused, Sent: true, Err: l.courier.statusError(response, body)}
 }
 
 func (l *remoteLink) checkRedirect(response *http.Response) *Error {
@@ -127,15 +144,16 @@ func (l *remoteLink) checkRedirect(response *http.Response) *Error {
 }
 
 // readExcuse consumes the body of a failure.
-func readExcuse(response *http.Response) gjson.Result {
+func readExcuse(response *http.Response) []byte {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 	_ = response.Body.Close()
 	response.Body = http.NoBody
-	return rawjson.View(body)
+	return body
 }
 
 // statusError quotes only a message in JSON: an error page is long, and may repeat the URL.
-func (c *courier) statusError(response *http.Response, excuse gjson.Result) error {
+func (c *courier) statusError(response *http.Response, body []byte) error {
+	excuse := rawjson.View(body)
 	status := strings.TrimSpace(fmt.Sprintf("it answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
 	message := cmp.Or(excuse.Get("error.message").Str, excuse.Get("error_description").Str, excuse.Get("message").Str, excuse.Get("error").Str)
 	if message == "" || !excuse.IsObject() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -11,22 +12,27 @@ import (
 	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/store"
+	"codemode/typesgen/rawjson"
 )
 
-// client is the way back to whoever asked for the run. What goes that way is masked.
-func (r *run) client() (client proxy.Listener) {
-	if r.options.OnProgress != nil {
+// Listener is the way back to whoever made a request. What goes that way is masked.
+func (rt *Runtime) Listener(options Options) (client proxy.Listener) {
+	client.User = rt.Account.Owner()
+	if options.OnProgress != nil {
 		client.Progress = func(p proxy.Progress) {
 			const longest = 1000
-			p.Message = render.Clip(r.Mask.Text(p.Message), longest)
-			r.options.OnProgress(p)
+			p.Message = render.Clip(rt.Mask.Text(p.Message), longest)
+			options.OnProgress(p)
 		}
 	}
-	if r.options.Ask != nil {
+	if options.Ask != nil {
 		client.Ask = func(ctx context.Context, question *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 			hidden := *question
-			hidden.Meta, hidden.Message = nil, r.Mask.Text(question.Message)
-			return r.options.Ask(ctx, &hidden)
+			hidden.Meta, hidden.Message = nil, rt.Mask.Text(question.Message)
+			if form, err := json.Marshal(question.RequestedSchema, rawjson.Lenient); err == nil && question.RequestedSchema != nil {
+				hidden.RequestedSchema = rt.Mask.JSON(form)
+			}
+			return options.Ask(ctx, &hidden)
 		}
 	}
 	return client

@@ -93,7 +93,7 @@ func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
 	}
 	r.gate = gate.NewRun(gate.Setup{
 		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Chain: r.chain, DryRun: r.options.DryRun,
-		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.client(),
+		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.Listener(r.options),
 		ScriptID: sync.OnceValue(func() string { return digest(j.kind, j.title, j.source, string(rawjson.Compact(j.params))) }),
 	})
 	if r.Spec.Notice != "" {

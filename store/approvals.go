@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// GrantLife is how long a person's decision waits to be used.
-const GrantLife = time.Hour
+// grantLife is how long a person's decision waits to be used.
+const grantLife = time.Hour
 
 // An ApprovalState is where a call that needs a person stands.
 type ApprovalState string

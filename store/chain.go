@@ -40,6 +40,8 @@ type Entry struct {
 	Server, Tool string
 	Outcome      Outcome
 	Args, Result []byte
+	// Answered orders the entries as their results reached the script. It is 0 where none did.
+	Answered int64
 }
 
 // A Chain is a run and its resumptions, as the one that is running holds it.
@@ -131,12 +133,12 @@ func (c *Chain) takeFrom(ctx context.Context, holder string) error {
 }
 
 func (c *Chain) load(ctx context.Context) (err error) {
-	c.Entries, err = readAll(ctx, c.db, stmt(`SELECT seq, kind, server, tool, outcome, args, result FROM journal WHERE chain = $1 ORDER BY seq`, c.run.Chain),
+	c.Entries, err = readAll(ctx, c.db, stmt(`SELECT seq, kind, server, tool, outcome, args, result, answered FROM journal WHERE chain = $1 ORDER BY seq`, c.run.Chain),
 		func(e *Entry) []any {
-			return []any{&e.Seq, &e.Kind, &e.Server, &e.Tool, &e.Outcome, &e.Args, &e.Result}
+			return []any{&e.Seq, &e.Kind, &e.Server, &e.Tool, &e.Outcome, &e.Args, &e.Result, &e.Answered}
 		})
 	if err == nil {
-		c.Approvals, err = c.db.approvals(ctx, `chain = $1 AND changed > $2`, c.run.Chain, time.Now().Add(-GrantLife).UnixMicro())
+		c.Approvals, err = c.db.approvals(ctx, `chain = $1 AND changed > $2`, c.run.Chain, time.Now().Add(-grantLife).UnixMicro())
 	}
 	return err
 }
@@ -155,9 +157,9 @@ func (c *Chain) Put(ctx context.Context, entries ...Entry) error {
 func (c *Chain) putEntries(entries []Entry) (statements []statement) {
 	for _, e := range entries {
 		statements = append(statements, stmt(`
-			INSERT INTO journal (chain, seq, run, kind, server, tool, outcome, args, result) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-			ON CONFLICT (chain, seq) DO UPDATE SET run = excluded.run, outcome = excluded.outcome, args = excluded.args, result = excluded.result`,
-			c.run.Chain, e.Seq, c.run.ID, string(e.Kind), []byte(e.Server), []byte(e.Tool), string(e.Outcome), notNull(e.Args), notNull(e.Result)))
+			INSERT INTO journal (chain, seq, run, kind, server, tool, outcome, args, result, answered) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+			ON CONFLICT (chain, seq) DO UPDATE SET run = excluded.run, outcome = excluded.outcome, args = excluded.args, result = excluded.result, answered = excluded.answered`,
+			c.run.Chain, e.Seq, c.run.ID, string(e.Kind), []byte(e.Server), []byte(e.Tool), string(e.Outcome), notNull(e.Args), notNull(e.Result), e.Answered))
 	}
 	return statements
 }
@@ -166,8 +168,8 @@ func (c *Chain) putEntries(entries []Entry) (statements []statement) {
 func (c *Chain) Settle(ctx context.Context, e Entry) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
-	_, err := c.db.write(ctx, stmt(`UPDATE journal SET outcome = $1, result = $2 WHERE chain = $3 AND seq = $4 AND run = $5`,
-		string(e.Outcome), notNull(e.Result), c.run.Chain, e.Seq, c.run.ID))
+	_, err := c.db.write(ctx, stmt(`UPDATE journal SET outcome = $1, result = $2, answered = $3 WHERE chain = $4 AND seq = $5 AND run = $6`,
+		string(e.Outcome), notNull(e.Result), e.Answered, c.run.Chain, e.Seq, c.run.ID))
 	return err
 }
 

@@ -15,6 +15,9 @@ type Account struct {
 	owner string
 }
 
+// Owner names the user.
+func (a Account) Owner() string { return a.owner }
+
 // Account returns the part of the store that belongs to a user. The only user of a stdio server is "".
 func (db *DB) Account(owner string) Account { return Account{db, owner} }
 

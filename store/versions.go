@@ -16,14 +16,14 @@ import (
 type Version struct {
 	Number int       `json:"version"`
 	Stored time.Time `json:"stored"`
-	// Author is the user who made the change, or OnDisk.
+	// Author is the user who made the change, or onDisk.
 	Author string `json:"author"`
 	// File is empty for the tool's deletion.
 	File []byte `json:"-"`
 }
 
-// OnDisk is the author of a change that was made to the file itself.
-const OnDisk = "(edited on disk)"
+// onDisk is the author of a change that was made to the file itself.
+const onDisk = "(edited on disk)"
 
 // Tool parses the version's file. It is nil for a deletion, or a malformed file.
 func (v Version) Tool(name string) *Tool {
@@ -154,7 +154,7 @@ func (t *Tools) locked(ctx context.Context, name string, body func([]Version) er
 	}
 	text, err := os.ReadFile(t.path(name))
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		versions, err = t.record(ctx, name, versions, OnDisk, text)
+		versions, err = t.record(ctx, name, versions, onDisk, text)
 	}
 	if err != nil {
 		return err

@@ -31,7 +31,10 @@ func TestRunCommand(t *testing.T) {
 
 func TestUsageErrors(t *testing.T) {
 	f := newFixture(t, nil)
-	for _, args := range [][]string{{"run"}, {"run", "--nope"}, {"run", "-e", "1", "--params", "[]"}, {"call", "mock"}, {"nonsense"}} {
+	for _, args := range [][]string{
+		{"run"}, {"run", "--nope"}, {"run", "-e", "1", "--params", "[]"}, {"call", "mock"}, {"nonsense"},
+		{"tools", "nonsense"}, {"completion", "nonsense"}, {"run", "-e", "1", "--resume", ""},
+	} {
 		f.command(2, args...)
 	}
 	f.command(1, "list", "--config", "no-such-file.json")

@@ -62,9 +62,8 @@ func work(body func(ctx context.Context, args []string) error) func(*cobra.Comma
 // main returns the exit code: 1 when the work failed, 2 on a usage error.
 func (c *cli) main(ctx context.Context, args []string) int {
 	root := c.rootCommand()
+	refuseUnknownSubcommands(root)
 	root.SetArgs(append([]string{}, args...))
-	root.SetOut(c.stdout)
-	root.SetErr(c.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch _, failed := errors.AsType[workError](err); {
 	case err == nil:
@@ -98,9 +97,21 @@ func (c *cli) rootCommand() *cobra.Command {
 			return serve.RunE(cmd, args)
 		},
 	}
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
 	root.PersistentFlags().StringVar(&c.dirFlag, "dir", "", "home folder (default $CODEMODE_DIR, or ~/.codemode)")
 	root.PersistentFlags().StringVar(&c.configFlag, "config", "", "config file (default $MCP_CONFIG_PATH, or servers.json in the home folder)")
 	root.AddCommand(serve, c.runCommand(), c.callCommand(), c.listCommand(), c.findCommand(), c.typesCommand(), c.doctorCommand(), c.runsCommand(), c.approveCommand(), c.toolsCommand(), c.modelCommand(), c.demoCommand(), c.versionCommand())
 	root.AddCommand(c.initCommand(), c.addCommand(), c.removeCommand(), c.uiCommand(), c.loginCommand(), c.logoutCommand())
 	return root
+}
+
+// refuseUnknownSubcommands keeps cobra from answering one with the help, and success.
+func refuseUnknownSubcommands(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	for _, group := range root.Commands() {
+		if !group.Runnable() {
+			group.Args, group.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }

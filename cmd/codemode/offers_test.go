@@ -40,4 +40,11 @@ func TestQuestionsOfPromptsAndResourcesReachTheClient(t *testing.T) {
 		}
 		_ = c.Close()
 	}
+
+	denying := policy("curious.*", "deny")
+	denying["mcpServers"] = object{"curious": object{"url": remote.URL, "expose": true}}
+	c := newFixture(t, denying).serve()
+	if got, err := c.ListResources(t.Context(), nil); err != nil || len(got.Resources) > 0 {
+		t.Errorf("a denied server lists %s, %v", encode(got), err)
+	}
 }

@@ -188,6 +188,20 @@ func TestReadsAreReplayedUntilTheFirstLiveWrite(t *testing.T) {
 	c.ts(`[await mock.counter(), await mock.post({key: "a"}), await mock.counter()].map(r => r.nth)`, resume(failed)).is("[1,3,4]")
 }
 
+func TestConcurrentBranchesDrawTheSameValuesAgain(t *testing.T) {
+	f := newFixture(t, nil)
+	c := f.serve()
+	const branches = `await Promise.all([60, 10, 40, 0, 25].map(async ms => {
+		await mock.slow({ms})
+		await mock.postSlowly({ms: 60 - ms, id: crypto.randomUUID()})
+		await mock.post({key: ms + ":" + Math.random()})
+	}))`
+	failed := c.ts(branches + "; null.x").fails("script_error")
+	if c.ts(branches+"; 1", resume(failed)).is("1"); len(f.mock.Calls("post")) != 5 || len(f.mock.Calls("post_slowly")) != 5 {
+		t.Errorf("posted %v and %v", f.mock.Calls("post_slowly"), f.mock.Calls("post"))
+	}
+}
+
 func TestResumeIsRefusedWithItsReason(t *testing.T) {
 	f := newFixture(t, nil)
 	c := f.serve()

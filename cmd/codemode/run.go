@@ -106,7 +106,13 @@ func (c *cli) readText(name string) (string, error) {
 func addRunFlags(cmd *cobra.Command, options *runtime.Options) {
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "time limit, such as 30s (default limits.timeoutMs)")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "send reads, but only list the writes")
-	cmd.Flags().StringVar(&options.Resume, "resume", "", "go on from the run with this `ID`, repeating none of its writes")
+	cmd.Flags().Func("resume", "go on from the run with this `ID`, repeating none of its writes", func(id string) error {
+		// An unset shell variable must not start a new run, which would make every write again.
+		if options.Resume = id; id == "" {
+			return errors.New("it needs the id of a run")
+		}
+		return nil
+	})
 }
 
 // runOptions makes a run's output the terminal's: whole, and with its logs as they come.

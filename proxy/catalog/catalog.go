@@ -59,6 +59,9 @@ func (c *Catalog) Resolve(spelling string) []*Tool {
 	return tools
 }
 
+// HasTwin reports whether some spelling of a tool's name fits another tool too.
+func (c *Catalog) HasTwin(name string) bool { return c.index.HasTwin(name) }
+
 // ParseTools reads the entries of tools/list. A field of the wrong type is taken as absent,
 // and an entry with no name is dropped, so that a broken tool harms no other.
 func ParseTools(entries []gjson.Result) []*Tool {

@@ -88,7 +88,7 @@ func (c *Child) exitsWithin(patience time.Duration) bool {
 
 // Postmortem explains a lost connection: how the child ended, if it did, and the last that it printed.
 func (c *Child) Postmortem(cause error) error {
-	if !errors.Is(cause, ErrStuck) && c.exitsWithin(grace/2) {
+	if !errors.Is(cause, errStuck) && c.exitsWithin(grace/2) {
 		cause = fmt.Errorf("it exited (%s)", c.exit)
 	}
 	if output := c.output.String(); output != "" {

@@ -20,8 +20,8 @@ import (
 // so a peer that still has not read it loses the connection.
 const stuckAfter = 250 * time.Millisecond
 
-// ErrStuck means that the peer stopped reading.
-var ErrStuck = errors.New("it stopped reading its input")
+// errStuck means that the peer stopped reading.
+var errStuck = errors.New("it stopped reading its input")
 
 // A Conn is newline-delimited JSON-RPC. It is its own [mcp.Transport].
 type Conn struct {
@@ -111,7 +111,7 @@ func (c *Conn) Write(ctx context.Context, message jsonrpc.Message) error {
 		}
 	})()
 	if _, err = c.out.Write(line); err != nil && ctx.Err() != nil {
-		return ErrStuck
+		return errStuck
 	}
 	return err
 }

@@ -108,9 +108,9 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 }
 
 // spend uses a grant up. One for a saved tool holds for the whole chain, since each resumption enters the tool again,
-// and its own calls are judged one by one.
+// and its own calls are judged one by one. A dry run spends nothing.
 func (a *approvals) spend(ctx context.Context, grant store.Approval) bool {
-	if grant.Server == script.SavedServer {
+	if grant.Server == script.SavedServer || a.run.DryRun {
 		return true
 	}
 	spent, _ := a.run.Chain.Use(ctx, grant)

@@ -28,6 +28,7 @@ type Caller struct {
 	scope      string
 	admissions queue
 	queues     map[*Server]*queue
+	arrivals   arrivals
 	inFlight   sync.WaitGroup
 }
 
@@ -121,7 +122,7 @@ func (c *Caller) enqueue(call script.Call) (perform func(delivery), err error) {
 	if c.queues[server] == nil {
 		c.queues[server] = new(queue)
 	}
-	p := &passage{Caller: c, call: call, server: server, number: number, admission: anyTime, sending: c.queues[server].join()}
+	p := &passage{Caller: c, call: call, server: server, number: number, admission: anyTime, answering: anyTime, sending: c.queues[server].join()}
 	if c.run.inOrder() {
 		p.admission = c.admissions.join()
 	}

@@ -74,6 +74,7 @@ func (p *passage) send() (result *Result, err error) {
 	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{
 		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass,
 	})
+	p.entry.Answered, p.answering = p.arrivals.next(&p.run.journal.order)
 	if err == nil {
 		if result, err = parseResult(whole, p.target.Tool); err != nil {
 			err = &proxy.Error{Fault: proxy.Garbled, Sent: true, Err: fmt.Errorf("its result is malformed: %w", err)}

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/script"
 	"codemode/store"
@@ -21,6 +20,7 @@ const mostReadBytes = 64 << 20
 // Writes are stored as they happen; reads wait in memory, and are stored only if the run fails.
 type journal struct {
 	chain *store.Chain
+	order replay
 
 	mu      sync.Mutex
 	past    past
@@ -37,7 +37,8 @@ type journal struct {
 }
 
 func newJournal(chain *store.Chain) *journal {
-	j := &journal{chain: chain, past: newPast(chain.Entries)}
+	j := &journal{chain: chain}
+	j.past = newPast(chain.Entries, &j.order)
 	if n := len(chain.Entries); n > 0 {
 		j.lastSeq = chain.Entries[n-1].Seq
 	}
@@ -49,8 +50,16 @@ func (j *journal) nextSeq() int64 {
 	return j.lastSeq
 }
 
-// recallRead returns the recorded result of a read, or nil.
-func (j *journal) recallRead(call store.Entry) jsontext.Value {
+// wroteWith reports whether an earlier run took the call's tool for a write. Then it stays one, whatever its server says now.
+func (j *journal) wroteWith(call store.Entry) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	_, wrote := j.past.byTool[toolKey{call.Server, call.Tool}]
+	return wrote
+}
+
+// recallRead returns the record of a read, or nil.
+func (j *journal) recallRead(call store.Entry) *precedentEntry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.wentLive {
@@ -72,7 +81,7 @@ func (j *journal) recallWrite(call store.Entry) precedent {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	p := j.past.takeWrite(call)
-	j.wentLive = j.wentLive || p.outcome == "" && p.divergesFrom == nil
+	j.wentLive = j.wentLive || p.record == nil && p.divergesFrom == nil
 	return p
 }
 
@@ -145,7 +154,7 @@ func (j *journal) ending(failure *script.Diagnostic) store.Ending {
 	defer j.mu.Unlock()
 	ending := store.Ending{Put: j.unsaved}
 	for _, read := range j.past.allReads {
-		if failure == nil || j.wentLive && !read.used {
+		if failure == nil || j.wentLive && !read.used.Load() {
 			ending.Drop = append(ending.Drop, read.Seq)
 		}
 	}

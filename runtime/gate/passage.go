@@ -20,6 +20,9 @@ type passage struct {
 	server *Server
 	// A call is admitted in the order of the script, and sent in the order of the script's calls to its server.
 	admission, sending turn
+	// A live result is handed over in the order of arrival, and a replayed one in the order of the record.
+	answering turn
+	replayed  *precedentEntry
 
 	target  Target
 	record  *Record
@@ -38,7 +41,12 @@ func (p *passage) perform(deliver delivery) {
 		err = p.target.failure(script.ToolError, "%s", result.complaint())
 	}
 	p.run.release(p.call.Args)
+	if p.answering.wait(p.ctx); p.replayed != nil {
+		p.run.journal.order.await(p.ctx, p.replayed)
+		p.answering = p.replayed.turn
+	}
 	deliver(p.target, result, err)
+	p.answering.pass()
 	if p.hasSlot {
 		p.run.freeSlot()
 	}
@@ -58,7 +66,7 @@ func (p *passage) steps() (result *Result, err error) {
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
-	rule := p.run.Policy.Decide(p.server.Name, p.target.Name, p.record.Write)
+	rule := p.run.Policy.Decide(config.Call{Server: p.server.Name, Tool: p.target.Name, Write: p.record.Write, HasTwin: p.target.hasTwin})
 	if rule.Action == config.Deny {
 		p.record.Decision = Denied
 		return nil, p.target.blame(denial(rule))
@@ -93,8 +101,9 @@ func (p *passage) resolve() (err error) {
 
 // open starts the call's record, and its entry for the journal.
 func (p *passage) open() {
-	p.record = &Record{Server: p.server.Name, Tool: p.target.Name, Write: p.target.Writes(), Decision: Stopped, Started: time.Now(), number: p.number}
+	p.record = &Record{Server: p.server.Name, Tool: p.target.Name, Decision: Stopped, Started: time.Now(), number: p.number}
 	p.entry = store.Entry{Kind: store.ReadEntry, Server: p.server.Name, Tool: p.target.Name, Args: p.call.Args}
+	p.record.Write = p.target.Writes() || p.run.journal.wroteWith(p.entry)
 	if p.record.Write {
 		p.record.Args, p.entry.Kind = p.call.Args, store.WriteEntry
 	}
@@ -125,23 +134,23 @@ func (p *passage) recall() (*Result, error) {
 	case p.record.Write:
 		was = p.run.journal.recallWrite(p.entry)
 	default:
-		was.result = p.run.journal.recallRead(p.entry)
+		was.record = p.run.journal.recallRead(p.entry)
 	}
-	switch {
+	switch p.replayed = was.record; {
 	case was.divergesFrom != nil:
 		p.record.Decision = Diverged
 		stop := p.diverged(was.divergesFrom)
 		p.run.halt(stop)
 		return nil, stop
-	case was.outcome == store.Unknown:
+	case was.record != nil && was.record.Outcome == store.Unknown:
 		p.record.Decision, p.record.Outcome = Replayed, store.Unknown
 		return nil, p.target.failure(script.OutcomeUnknown, "an earlier run sent this write and had no answer, so it is not sent again").WithHint(unknownAdvice)
-	case was.result != nil:
+	case was.record != nil:
 		p.record.Decision, p.record.Outcome = Replayed, store.Completed
 		if p.record.Write && !p.server.Upstream.Used() {
 			p.run.Warn(p.server.Name + " has been restarted since the writes being replayed, so any that changed only its memory, such as opening a page, no longer hold.")
 		}
-		return parseResult(was.result, p.target.Tool)
+		return parseResult(was.record.Result, p.target.Tool)
 	}
 	p.entry.Seq = was.seq
 	return nil, nil

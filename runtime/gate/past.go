@@ -3,6 +3,7 @@ package gate
 import (
 	"crypto/sha256"
 	"slices"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,12 +38,15 @@ func keyOf(server, tool string, args jsontext.Value) callKey {
 
 type precedentEntry struct {
 	store.Entry
-	used bool
+	used atomic.Bool
+	// turn is its place in the replay, after follows.
+	turn    turn
+	follows *precedentEntry
 	// passed marks a failed write that no longer stands for the tool's next: it has been retried or replaced.
 	passed bool
 }
 
-func newPast(entries []store.Entry) (p past) {
+func newPast(entries []store.Entry, order *replay) (p past) {
 	if len(entries) == 0 {
 		return p
 	}
@@ -50,8 +54,10 @@ func newPast(entries []store.Entry) (p past) {
 		reads: map[callKey][]*precedentEntry{}, writes: map[callKey][]*precedentEntry{},
 		byTool: map[toolKey][]*precedentEntry{}, clocks: map[string][]jsontext.Value{},
 	}
-	for _, entry := range entries {
-		e, key := &precedentEntry{Entry: entry}, keyOf(entry.Server, entry.Tool, entry.Args)
+	all := make([]*precedentEntry, len(entries))
+	for i, entry := range entries {
+		e, key := &precedentEntry{Entry: entry, turn: anyTime}, keyOf(entry.Server, entry.Tool, entry.Args)
+		all[i] = e
 		switch entry.Kind {
 		case store.ClockEntry:
 			p.clocks[entry.Tool] = append(p.clocks[entry.Tool], entry.Result)
@@ -64,10 +70,11 @@ func newPast(entries []store.Entry) (p past) {
 			}
 		}
 	}
+	order.arrange(all)
 	return p
 }
 
-func (p *past) takeRead(call store.Entry) jsontext.Value {
+func (p *past) takeRead(call store.Entry) *precedentEntry {
 	if len(p.reads) == 0 {
 		return nil
 	}
@@ -76,15 +83,15 @@ func (p *past) takeRead(call store.Entry) jsontext.Value {
 	if len(same) == 0 {
 		return nil
 	}
-	same[0].used, p.reads[key] = true, same[1:]
-	return same[0].Result
+	same[0].used.Store(true)
+	p.reads[key] = same[1:]
+	return same[0]
 }
 
 // A precedent is what the past means for a write. The zero precedent lets it be sent.
 type precedent struct {
-	// outcome is completed or unknown when the write has been sent before.
-	outcome store.Outcome
-	result  jsontext.Value
+	// record is set when the write has been sent before, and is completed or unknown.
+	record *precedentEntry
 	// divergesFrom lists the tool's unused writes, when this one may be a changed form of the first.
 	divergesFrom []store.Entry
 	// seq is the failed entry that the write takes the place of, if any.
@@ -98,20 +105,20 @@ func (p *past) takeWrite(call store.Entry) precedent {
 	key := keyOf(call.Server, call.Tool, call.Args)
 	same := p.writes[key]
 	// One that took effect comes before one that failed, or a script that retried would send it twice.
-	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used && e.Outcome != store.Failed }); at >= 0 {
+	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used.Load() && e.Outcome != store.Failed }); at >= 0 {
 		for _, failed := range same[:at] {
 			failed.passed = true
 		}
-		same[at].used = true
-		return precedent{outcome: same[at].Outcome, result: same[at].Result}
+		same[at].used.Store(true)
+		return precedent{record: same[at]}
 	}
-	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used }); at >= 0 {
-		same[at].used = true
+	if at := slices.IndexFunc(same, func(e *precedentEntry) bool { return !e.used.Load() }); at >= 0 {
+		same[at].used.Store(true)
 		return precedent{seq: same[at].Seq}
 	}
 
 	rest := p.byTool[key.toolKey]
-	for len(rest) > 0 && (rest[0].used || rest[0].passed) {
+	for len(rest) > 0 && (rest[0].used.Load() || rest[0].passed) {
 		rest = rest[1:]
 	}
 	if p.byTool[key.toolKey] = rest; len(rest) == 0 {
@@ -127,7 +134,7 @@ func (p *past) takeWrite(call store.Entry) precedent {
 
 func unusedEffects(entries []*precedentEntry) (unused []store.Entry) {
 	for _, e := range entries {
-		if !e.used && e.Outcome != store.Failed {
+		if !e.used.Load() && e.Outcome != store.Failed {
 			unused = append(unused, e.Entry)
 		}
 	}

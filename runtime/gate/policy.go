@@ -18,11 +18,11 @@ func (d *Directory) IdleRules(ctx context.Context, policy config.Policy) (warnin
 			tools := server.Known(ctx)
 			if tools == nil {
 				serverPart, _, _ := strings.Cut(string(rule.Match), ".")
-				return config.Rule{Match: config.Pattern(serverPart + ".*")}.Covers(server.Name, "", true)
+				return config.Rule{Match: config.Pattern(serverPart + ".*")}.Covers(config.Call{Server: server.Name, Write: true})
 			}
-			return rule.Covers(server.Name, readResource, false) ||
+			return rule.Covers(config.Call{Server: server.Name, Tool: readResource}) ||
 				slices.ContainsFunc(tools.Tools, func(tool *catalog.Tool) bool {
-					return rule.Covers(server.Name, tool.Name, server.Target(tool).Writes())
+					return rule.Covers(config.Call{Server: server.Name, Tool: tool.Name, Write: server.Target(tool).Writes()})
 				})
 		}
 		if !slices.ContainsFunc(d.servers, matches) {

@@ -27,7 +27,8 @@ type Target struct {
 	Server *Server
 	*catalog.Tool
 	// Saved is set when the tool is a saved one.
-	Saved *store.Tool
+	Saved   *store.Tool
+	hasTwin bool
 }
 
 func (t Target) String() string { return t.Server.Name + "." + t.Name }
@@ -135,7 +136,7 @@ func (s *Server) resolve(tools *catalog.Catalog, spelling string) (Target, error
 		if s.Upstream == nil {
 			return s.savedTool(fits[0].Name)
 		}
-		return s.Target(fits[0]), nil
+		return Target{Server: s, Tool: fits[0], hasTwin: tools.HasTwin(fits[0].Name)}, nil
 	case 0:
 		failure = script.Errorf(script.UnknownTool, "%s has no tool named %q", s.Name, spelling).WithHint(suggest(spelling, s.Shown(tools).Names(), "Its tools"))
 	default:

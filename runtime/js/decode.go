@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 	"github.com/go-json-experiment/json/jsontext"
@@ -48,7 +47,7 @@ func (r *run) decodeReply(text []byte) goja.Value {
 	}
 	if text[0] == '"' {
 		// The host has validated it, and it may be a whole file.
-		return r.vm.ToValue(unquote(bytes.TrimSpace(text)))
+		return r.vm.ToValue(rawjson.UnquoteValid(bytes.TrimSpace(text)))
 	}
 	value := must(r.decode(text))
 	if object, ok := value.(*goja.Object); ok && object.ClassName() == "Array" {
@@ -154,7 +153,7 @@ func (d *decoder) key(quoted []byte) string {
 	last := d.lastKey
 	if last.next == nil || last.next.quoted != string(quoted) {
 		if last.next = d.keys[string(quoted)]; last.next == nil {
-			last.next = &key{quoted: string(quoted), name: unquote(quoted)}
+			last.next = &key{quoted: string(quoted), name: rawjson.UnquoteValid(quoted)}
 			if len(d.keys) < mostSharedTexts {
 				d.keys[last.next.quoted], d.fields = last.next, append(d.fields, last.next.name)
 			}
@@ -164,14 +163,6 @@ func (d *decoder) key(quoted []byte) string {
 	return last.next.name
 }
 
-func unquote(quoted []byte) string {
-	if text := quoted[1 : len(quoted)-1]; bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text) {
-		return string(text)
-	}
-	text, _ := rawjson.Unquote(quoted)
-	return text
-}
-
 func (d *decoder) text(quoted []byte) goja.Value {
 	short := len(quoted) <= longestSharedText
 	if short {
@@ -179,7 +170,7 @@ func (d *decoder) text(quoted []byte) goja.Value {
 			return value
 		}
 	}
-	value := d.run.vm.ToValue(unquote(quoted))
+	value := d.run.vm.ToValue(rawjson.UnquoteValid(quoted))
 	if short && len(d.shared) < mostSharedTexts {
 		d.shared[string(quoted)] = value
 	}

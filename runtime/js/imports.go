@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -96,7 +97,11 @@ func (a *analysis) resolveImports(req script.Request) (map[string][]string, erro
 		}
 		found := resolveImport(req, binding.module, binding.name)
 		if found == nil {
-			return nil, script.Errorf(script.Syntax, "cannot import %q", binding.module).At(a.positionOf(binding.offset)).WithHint(noModulesHint)
+			what := strconv.Quote(binding.module)
+			if resolveImport(req, binding.module, "") != nil {
+				what = binding.name + " from " + what
+			}
+			return nil, script.Errorf(script.Syntax, "cannot import %s", what).At(a.positionOf(binding.offset)).WithHint(noModulesHint)
 		}
 		if sameServer := len(found) == 2 && found[0] == "servers" && found[1] == binding.local; !sameServer && binding.local != "" {
 			paths[binding.local], a.assigned[binding.local] = found, true

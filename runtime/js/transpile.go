@@ -39,7 +39,9 @@ type translation struct {
 func transpile(source string) (*translation, error) {
 	t := &translation{sourceMap: sourceMap{source: source}}
 	body := []byte(source)
-	blankPackaging(body)
+	start, end := script.Unwrap(string(body))
+	blank(body[:start])
+	blank(body[end:])
 	keepFinalUndefined(body)
 	for {
 		t.wrapped = wrapperHead + string(body) + wrapperTail
@@ -91,29 +93,6 @@ func keepFinalUndefined(body []byte) {
 	at := bytes.LastIndex(body, []byte(word))
 	if at > 0 && strings.IndexByte(" \t\n;{}", body[at-1]) >= 0 && scriptEnding().Match(body[at+len(word):]) {
 		copy(body[at:], keptUndefined)
-	}
-}
-
-// blankPackaging blanks what may surround a script: a byte order mark, a #! line, a Markdown fence.
-func blankPackaging(body []byte) {
-	text := strings.TrimLeft(string(body), "\ufeff \t\r\n")
-	start := len(body) - len(text)
-	firstLine, rest, _ := strings.Cut(text, "\n")
-	fence := text[:len(text)-len(strings.TrimLeft(text, "`"))]
-	if strings.HasPrefix(text, "~~~") {
-		fence = text[:len(text)-len(strings.TrimLeft(text, "~"))]
-	}
-	switch {
-	case strings.HasPrefix(text, "#!"):
-		blank(body[:start+len(firstLine)])
-	case len(fence) >= 3:
-		if rest == "" {
-			firstLine = fence
-		}
-		blank(body[:start+len(firstLine)])
-		if inside, closed := strings.CutSuffix(strings.TrimRight(text, " \t\r\n"), fence); closed {
-			blank(body[start+len(inside):])
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -85,7 +86,11 @@ func (f *Findings) apply(s *jsonschema.Schema, value any, at path) {
 func (f *Findings) add(faults ...string) {
 	const most = 10
 	for _, fault := range faults {
-		if len(f.Faults) < most && !slices.Contains(f.Faults, fault) {
+		// A misspelt key has been reported with its mending.
+		misspelt := strings.Replace(fault, " is not allowed", " is not an argument", 1)
+		if len(f.Faults) < most && !slices.ContainsFunc(f.Faults, func(known string) bool {
+			return known == fault || misspelt != fault && strings.HasPrefix(known, misspelt)
+		}) {
 			f.Faults = append(f.Faults, fault)
 		}
 	}

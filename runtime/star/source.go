@@ -2,7 +2,6 @@ package star
 
 import (
 	"strings"
-	"unicode"
 
 	"go.starlark.net/syntax"
 
@@ -14,7 +13,9 @@ import (
 type source struct{ *pysyntax.Script }
 
 func parse(written string) (source, error) {
-	parsed, err := pysyntax.Parse(dialect, stripFence(strings.TrimPrefix(written, "\ufeff")))
+	start, end := script.Unwrap(written)
+	// The lines before the code are kept, so that the others keep their numbers.
+	parsed, err := pysyntax.Parse(dialect, strings.Repeat("\n", strings.Count(written[:start], "\n"))+written[start:end])
 	return source{parsed}, err
 }
 
@@ -23,18 +24,4 @@ func (s source) position(pos syntax.Position) script.Position { return positionO
 
 func positionOf(place pysyntax.Place) script.Position {
 	return script.Position{Line: place.Line, Column: place.Column}
-}
-
-// stripFence removes a Markdown code fence, and keeps its lines so that the others keep their numbers.
-func stripFence(text string) string {
-	fenced := strings.TrimLeftFunc(text, unicode.IsSpace)
-	if !strings.HasPrefix(fenced, "```") {
-		return text
-	}
-	_, body, ok := strings.Cut(fenced, "\n")
-	if !ok {
-		return text
-	}
-	skipped := strings.Count(text[:len(text)-len(body)], "\n")
-	return strings.Repeat("\n", skipped) + strings.TrimRight(strings.TrimRightFunc(body, unicode.IsSpace), "`")
 }

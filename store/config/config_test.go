@@ -72,10 +72,11 @@ func TestBadEntryDisablesOnlyItself(t *testing.T) {
 
 func TestExpansion(t *testing.T) {
 	for text, want := range map[string]string{
-		"${HOST}/${env:HOST}":           "example.test/example.test",
-		"${NOPE:-a}${EMPTY:-b}${EMPTY}": "ab",
-		"$HOST $${HOST} ${open":         "$HOST ${HOST} ${open",
-		"${TRICKY}":                     `"${HOST}\`,
+		"${HOST}/${env:HOST}":               "example.test/example.test",
+		"${NOPE:-a}${EMPTY:-b}${EMPTY}":     "ab",
+		"$HOST $${HOST} ${open":             "$HOST ${HOST} ${open",
+		"${NOPE:-${HOST}}/${HOST:-${NOPE}}": "example.test/example.test",
+		"${TRICKY}":                         `"${HOST}\`,
 	} {
 		cfg, err := load(t, fmt.Sprintf(`{"mcpServers": {"a": {"command": %q}}}`, text))
 		if err != nil || cfg.Servers[0].Command != want {

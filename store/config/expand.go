@@ -39,12 +39,12 @@ func expandStrings(v *hujson.Value, lookup Lookup) error {
 }
 
 // expand replaces ${VAR}, ${env:VAR} and ${VAR:-default}; $${ is a literal ${.
-// A variable's value is not expanded again.
+// A default may hold variables, but a variable's value is not expanded again.
 func expand(text string, lookup Lookup) (string, error) {
 	var expanded strings.Builder
 	for {
 		before, after, opened := strings.Cut(text, "${")
-		reference, rest, closed := strings.Cut(after, "}")
+		reference, rest, closed := cutReference(after)
 		if literal, escaped := strings.CutSuffix(before, "$"); opened && escaped {
 			expanded.WriteString(literal + "${")
 			text = after
@@ -57,11 +57,30 @@ func expand(text string, lookup Lookup) (string, error) {
 		value, set := lookup(name)
 		switch {
 		case hasFallback && value == "":
-			value = fallback
+			var err error
+			if value, err = expand(fallback, lookup); err != nil {
+				return "", err
+			}
 		case !set:
 			return "", fmt.Errorf("the variable %s is not set; set it, or write ${%[1]s:-default}", name)
 		}
 		expanded.WriteString(before + value)
 		text = rest
 	}
+}
+
+// cutReference cuts at the brace that closes a reference, past any references inside it.
+func cutReference(text string) (reference, rest string, closed bool) {
+	depth := 0
+	for i := range len(text) {
+		switch {
+		case strings.HasPrefix(text[i:], "${"):
+			depth++
+		case text[i] == '}' && depth == 0:
+			return text[:i], text[i+1:], true
+		case text[i] == '}':
+			depth--
+		}
+	}
+	return text, "", false
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"codemode/typesgen/ident"
 )
@@ -28,12 +29,21 @@ const (
 	Deny  Action = "deny"
 )
 
-// Decide returns the rule for a call, given the exact names.
-func (p Policy) Decide(server, tool string, write bool) Rule {
+// A Call is what a policy judges. Its names are the exact ones.
+type Call struct {
+	Server, Tool string
+	Write        bool
+	// HasTwin means that another tool of the server shares a spelling with this one, as get_user does with get-user.
+	// Then only the exact name allows it.
+	HasTwin bool
+}
+
+// Decide returns the rule for a call.
+func (p Policy) Decide(call Call) Rule {
 	if len(p) > 0 {
-		spellings := spellingsOf(server, tool)
+		spellings := spellingsOf(call.Server, call.Tool)
 		for _, rule := range p {
-			if rule.covers(spellings, write) {
+			if rule.covers(call, spellings) {
 				return rule
 			}
 		}
@@ -42,12 +52,12 @@ func (p Policy) Decide(server, tool string, write bool) Rule {
 }
 
 // Covers reports whether the rule matches a call.
-func (r Rule) Covers(server, tool string, write bool) bool {
-	return r.covers(spellingsOf(server, tool), write)
-}
+func (r Rule) Covers(call Call) bool { return r.covers(call, spellingsOf(call.Server, call.Tool)) }
 
-func (r Rule) covers(spellings []string, write bool) bool {
-	return (write || !r.WritesOnly) && slices.ContainsFunc(spellings, r.Match.Match)
+func (r Rule) covers(call Call, spellings []string) bool {
+	return (call.Write || !r.WritesOnly) && slices.ContainsFunc(spellings, func(spelling string) bool {
+		return r.Match.Match(spelling) && (r.Action != Allow || !call.HasTwin || strings.HasSuffix(spelling, "."+call.Tool))
+	})
 }
 
 // spellingsOf lists the ways in which a rule may name a tool.

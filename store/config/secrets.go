@@ -38,7 +38,7 @@ func (s *secrets) named(name, value string) {
 }
 
 var embedded = sync.OnceValues(func() (password, setting *regexp.Regexp) {
-	return regexp.MustCompile(`://[^/:@\s]*:([^/\s]+)@`), regexp.MustCompile(`([\w-]+)(?:=|: +)((?:Bearer |Basic )?[^\s&;"']+)`)
+	return regexp.MustCompile(`://[^/:@\s]*:([^/\s]+)@`), regexp.MustCompile(`([\w-]+)(?:=["']?|: +["']?|["'] *: *["'])((?:Bearer |Basic )?[^\s&;"']+)`)
 })
 
 // within adds a URL's password, and the secrets among settings such as --api-key=… or ?token=….

@@ -30,15 +30,16 @@ CREATE TABLE chains (
 CREATE INDEX chains_by_age ON chains (touched);
 
 CREATE TABLE journal (
-    chain   TEXT   NOT NULL,
-    seq     BIGINT NOT NULL,
-    run     TEXT   NOT NULL,
-    kind    TEXT   NOT NULL,
-    server  BYTEA  NOT NULL,
-    tool    BYTEA  NOT NULL,
-    outcome TEXT   NOT NULL,
-    args    BYTEA  NOT NULL,
-    result  BYTEA  NOT NULL,
+    chain    TEXT   NOT NULL,
+    seq      BIGINT NOT NULL,
+    run      TEXT   NOT NULL,
+    kind     TEXT   NOT NULL,
+    server   BYTEA  NOT NULL,
+    tool     BYTEA  NOT NULL,
+    outcome  TEXT   NOT NULL,
+    args     BYTEA  NOT NULL,
+    result   BYTEA  NOT NULL,
+    answered BIGINT NOT NULL,
     PRIMARY KEY (chain, seq)
 );
 

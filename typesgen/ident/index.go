@@ -30,3 +30,6 @@ func (x Index) Resolve(spelling string) []string {
 	}
 	return fits
 }
+
+// HasTwin reports whether some spelling of a name fits another name too.
+func (x Index) HasTwin(name string) bool { return len(x.byFold[Fold(name)]) > 1 }

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 
+	"codemode/runtime/precise"
+
 	starmath "go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -117,9 +119,9 @@ func mathModule() members {
 		},
 		"pow(x, y)": func(c *call) value { return power(float(c.float(0)), c.arg[1]) },
 		"log(x, base?)": func(c *call) value {
-			result := logarithm(c.float(0), math.E)
+			result := precise.Log(c.float(0), math.E)
 			if c.has(1) {
-				result /= toFloat(realResult(c.name, logarithm(c.float(1), math.E), c.float(1)))
+				result /= toFloat(realResult(c.name, precise.Log(c.float(1), math.E), c.float(1)))
 			}
 			return realResult(c.name, result, c.float(0))
 		},
@@ -157,9 +159,9 @@ func mathModule() members {
 		},
 	}
 	for name, fn := range map[string]func(float64) float64{
-		"sqrt": math.Sqrt, "exp": exponential, "asin": math.Asin, "acos": math.Acos, "log1p": math.Log1p,
-		"log2":  func(x float64) float64 { return logarithm(x, 2) },
-		"log10": func(x float64) float64 { return logarithm(x, 10) },
+		"sqrt": math.Sqrt, "exp": precise.Exp, "asin": math.Asin, "acos": math.Acos, "log1p": math.Log1p,
+		"log2":  func(x float64) float64 { return precise.Log(x, 2) },
+		"log10": func(x float64) float64 { return precise.Log(x, 10) },
 	} {
 		t[name+"(x)"] = func(c *call) value { return realResult(name, fn(c.float(0)), c.float(0)) }
 	}

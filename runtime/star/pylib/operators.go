@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"codemode/runtime/precise"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -94,7 +96,7 @@ func power(x, y value) value {
 		return starlark.MakeBigInt(new(big.Int).Exp(base.BigInt(), exponent.BigInt(), nil))
 	}
 	a, b := toFloat(x), toFloat(y)
-	return realResult("**", floatPower(a, b), a, b)
+	return realResult("**", precise.Pow(a, b), a, b)
 }
 
 func compare(op syntax.Token, x, y value) bool {

@@ -121,8 +121,9 @@ func statisticsModule() members {
 			if slices.ContainsFunc(items, is[decimal]) {
 				panic(failf("%s: Decimals are not supported; convert them with float", c.name))
 			}
-			square := wide(0).SetRat(variance(items, lost))
-			return float(narrow(square.Sqrt(square)))
+			square := new(big.Float).SetPrec(128).SetRat(variance(items, lost))
+			root, _ := square.Sqrt(square).Float64()
+			return float(root)
 		}
 	}
 	return t.members()

@@ -15,6 +15,7 @@ import (
 	"codemode/proxy/catalog"
 	"codemode/runtime"
 	"codemode/runtime/gate"
+	"codemode/runtime/render"
 	"codemode/runtime/spec"
 	"codemode/store"
 	"codemode/store/config"
@@ -78,7 +79,7 @@ func (s *Server) Relist() {
 	s.listed = map[string]*catalog.Tool{}
 	add := func(name string, server *gate.Server, tool *catalog.Tool) {
 		if gone[name] != tool {
-			s.mcp.AddTool(definitionOf(name, server.Target(tool)), s.forward(server.Name, tool.Name))
+			s.mcp.AddTool(definitionOf(name, server.Target(tool), rt.Mask), s.forward(server.Name, tool.Name))
 		}
 		s.listed[name] = tool
 		delete(gone, name)
@@ -123,10 +124,10 @@ func portableName(server *gate.Server, tool string, taken func(string) bool) str
 }
 
 // definitionOf has no output schema, since codemode's results carry no structuredContent.
-func definitionOf(name string, target gate.Target) *mcp.Tool {
-	tool := &mcp.Tool{Name: name, Description: target.Description, InputSchema: portable(target.Input)}
+func definitionOf(name string, target gate.Target, mask *render.Mask) *mcp.Tool {
+	tool := &mcp.Tool{Name: name, Description: mask.Text(target.Description), InputSchema: portable(mask.JSON(target.Input))}
 	if target.Server.Upstream != nil {
-		entry := rawjson.View(target.Raw)
+		entry := rawjson.View(mask.JSON(target.Raw))
 		tool.Title, tool.Annotations = entry.Get("title").Str, new(mcp.ToolAnnotations)
 		// Annotations that cannot be read are left at their cautious defaults.
 		_ = json.Unmarshal([]byte(entry.Get("annotations").Raw), tool.Annotations)

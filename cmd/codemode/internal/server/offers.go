@@ -17,6 +17,7 @@ import (
 	"codemode/runtime"
 	"codemode/runtime/gate"
 	"codemode/runtime/spec"
+	"codemode/store/config"
 	"codemode/typesgen/rawjson"
 )
 
@@ -24,7 +25,7 @@ import (
 // and a prompt gets its server's prefix.
 func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		o := offers{ctx, s.runtime}
+		o := offers{ctx, method, s.runtime}
 		switch req := request.(type) {
 		case *mcp.ListResourcesRequest:
 			return &mcp.ListResourcesResult{Cacheable: private, Resources: gather[mcp.Resource](o, (*proxy.Upstream).Resources, nil)}, nil
@@ -38,7 +39,7 @@ func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 		case *mcp.GetPromptRequest:
 			return o.first(new(mcp.GetPromptResult), unknownPrompt(req.Params.Name), o.prefixing(req.Params.Name),
 				func(u *proxy.Upstream) (jsontext.Value, error) {
-					return u.GetPrompt(ctx, strings.TrimPrefix(req.Params.Name, u.Config.ListedPrefix()), req.Params.Arguments, listenerOf(ctx))
+					return u.GetPrompt(ctx, strings.TrimPrefix(req.Params.Name, u.Config.ListedPrefix()), req.Params.Arguments, o.listener())
 				})
 		case *mcp.CompleteRequest:
 			if req.Params.Ref != nil {
@@ -51,11 +52,6 @@ func (s *Server) forwardOffers(next mcp.MethodHandler) mcp.MethodHandler {
 
 var private = mcp.Cacheable{CacheScope: "private"}
 
-// listenerOf passes a server's questions to the client of the request. Its result has no place for notes.
-func listenerOf(ctx context.Context) *proxy.Listener {
-	return &proxy.Listener{Ask: optionsOf(ctx).Ask, Note: func(note string) { slog.Info(note) }}
-}
-
 func unknownPrompt(name string) error {
 	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "unknown prompt " + name}
 }
@@ -63,7 +59,23 @@ func unknownPrompt(name string) error {
 // offers serves one request.
 type offers struct {
 	ctx     context.Context
+	method  string
 	runtime func() *runtime.Runtime
+}
+
+// servers returns the exposed servers for which the policy allows the request. It knows the method as one of their tools.
+func (o offers) servers() []*gate.Server {
+	rt := o.runtime()
+	return slices.DeleteFunc(exposed(rt), func(server *gate.Server) bool {
+		return rt.Policy.Decide(config.Call{Server: server.Name, Tool: o.method}).Action != config.Allow
+	})
+}
+
+// listener passes a server's questions to the client of the request. Its result has no place for notes.
+func (o offers) listener() *proxy.Listener {
+	listener := o.runtime().Listener(optionsOf(o.ctx))
+	listener.Note = func(note string) { slog.Info(note) }
+	return &listener
 }
 
 // gather asks every exposed server for a list. A server or an item that fails is left out.
@@ -71,7 +83,7 @@ func gather[T any](o offers, list func(*proxy.Upstream, context.Context) ([]json
 	rt := o.runtime()
 	ctx, cancel := context.WithTimeout(o.ctx, spec.Patience)
 	defer cancel()
-	servers := exposed(rt)
+	servers := o.servers()
 	lists := make([][]*T, len(servers))
 	var asking sync.WaitGroup
 	for i, server := range servers {
@@ -97,7 +109,7 @@ func gather[T any](o offers, list func(*proxy.Upstream, context.Context) ([]json
 func (o offers) read(uri string) (mcp.Result, error) {
 	var resource mcp.ReadResourceResult
 	result, err := o.first(&resource, mcp.ResourceNotFoundError(uri), o.holdersOf(uri), func(u *proxy.Upstream) (jsontext.Value, error) {
-		return u.ReadResource(o.ctx, uri, listenerOf(o.ctx))
+		return u.ReadResource(o.ctx, uri, o.listener())
 	})
 	resource.CacheScope = private.CacheScope
 	return result, err
@@ -105,7 +117,7 @@ func (o offers) read(uri string) (mcp.Result, error) {
 
 // holdersOf returns the servers that may have a resource: the one that lists it, or else all, for their templates.
 func (o offers) holdersOf(uri string) []*gate.Server {
-	servers := exposed(o.runtime())
+	servers := o.servers()
 	if len(servers) < 2 {
 		return servers
 	}
@@ -119,7 +131,7 @@ func (o offers) holdersOf(uri string) []*gate.Server {
 }
 
 func (o offers) prefixing(name string) []*gate.Server {
-	return slices.DeleteFunc(exposed(o.runtime()), func(server *gate.Server) bool {
+	return slices.DeleteFunc(o.servers(), func(server *gate.Server) bool {
 		return !strings.HasPrefix(name, server.Upstream.Config.ListedPrefix())
 	})
 }
@@ -127,12 +139,12 @@ func (o offers) prefixing(name string) []*gate.Server {
 func (o offers) complete(params *mcp.CompleteParams) (mcp.Result, error) {
 	servers := o.prefixing(params.Ref.Name)
 	if params.Ref.URI != "" {
-		servers = exposed(o.runtime())
+		servers = o.servers()
 	}
 	return o.first(new(mcp.CompleteResult), unknownPrompt(params.Ref.Name), servers, func(u *proxy.Upstream) (jsontext.Value, error) {
 		own, ref := *params, *params.Ref
 		own.Ref, ref.Name = &ref, strings.TrimPrefix(ref.Name, u.Config.ListedPrefix())
-		return u.Complete(o.ctx, &own, listenerOf(o.ctx))
+		return u.Complete(o.ctx, &own, o.listener())
 	})
 }
 
