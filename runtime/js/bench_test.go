@@ -56,3 +56,15 @@ func BenchmarkDecode5MB(b *testing.B) {
 	b.SetBytes(int64(len(req.Params)))
 	benchmarkRequest(b, req)
 }
+
+// BenchmarkReport is the work that scripts do with rows: build, filter, sort, group and print them.
+func BenchmarkReport(b *testing.B) {
+	benchmarkRequest(b, request(`const rows = [];
+		for (let n = 0; n < 30000; n++) rows.push({n, team: "team-" + n * 31 % 57, hours: n * 7919 % 1009, title: "Ticket " + n});
+		const late = rows.filter(row => row.hours > 100 && row.title.includes("1")).map(({n, team, hours}) => ({n, team, days: hours / 8}));
+		rows.sort((a, b) => b.hours - a.hours);
+		late.sort((a, b) => a.days - b.days || a.n - b.n);
+		const byTeam = {}, seen = new Map();
+		for (const row of rows) { byTeam[row.team] = (byTeam[row.team] ?? 0) + row.hours; seen.set(row.n, row) }
+		return JSON.parse(JSON.stringify(late)).reduce((sum, row) => sum + row.days, 0) + Object.keys(byTeam).length`))
+}
