@@ -72,11 +72,12 @@ func (t *translation) syntaxError(message string, offset int) *script.Diagnostic
 	}
 	diagnostic := script.Errorf(script.Syntax, "%s", message).At(t.positionOf(offset))
 	line := t.source[strings.LastIndexByte(t.source[:offset], '\n')+1:]
-	if pythonLine().MatchString(t.source) {
+	switch {
+	case pythonLine().MatchString(t.source):
 		diagnostic.Hint = pythonHint
-	} else if strings.HasPrefix(strings.TrimSpace(line), "import ") {
+	case strings.HasPrefix(strings.TrimSpace(line), "import "):
 		diagnostic.Hint = noModulesHint
-	} else if message == `Expected ";" but found ":"` && strings.Contains("\n"+t.source[:offset], "\n{") {
+	case message == `Expected ";" but found ":"` && strings.Contains("\n"+t.source[:offset], "\n{"):
 		diagnostic.Hint = objectHint
 	}
 	return diagnostic
