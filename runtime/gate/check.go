@@ -23,6 +23,7 @@ func (r *Run) Check(ctx context.Context, sites []script.CallSite) error {
 		}
 		if _, err := server.Catalog(ctx); err != nil {
 			r.unavailable.Store(server, err)
+			r.noteSlowStart(server)
 		}
 	})
 	for _, site := range sites {
@@ -44,6 +45,13 @@ func (r *Run) Check(ctx context.Context, sites []script.CallSite) error {
 		}
 	}
 	return nil
+}
+
+// noteSlowStart tells a run that has given up on a server that it was waiting for its start, and not for a tool.
+func (r *Run) noteSlowStart(server *Server) {
+	if state, _ := server.State(); state == proxy.Starting {
+		r.Warn(server.Name + " was still starting. `codemode doctor` says why, if it never does.")
+	}
 }
 
 // Audit starts the servers that sites name, and returns a judge of any of those sites by the tools offered now.

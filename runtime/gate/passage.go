@@ -93,7 +93,9 @@ func (p *passage) resolve() (err error) {
 		return failure.(error)
 	}
 	p.target, err = p.server.Tool(p.ctx, p.call.Tool, proxy.Live)
-	if err == nil && p.ShownOnly && !p.server.Shows(p.target.Name) {
+	if err != nil {
+		p.run.noteSlowStart(p.server)
+	} else if p.ShownOnly && !p.server.Shows(p.target.Name) {
 		return script.Errorf(script.UnknownTool, "%s is hidden by the config, so only a script can call it", p.target)
 	}
 	return err
