@@ -128,7 +128,7 @@ func respellStatement(tokens []*token) []*token {
 	case head.is("...") && len(rest) == 0:
 		return []*token{op("pass", head.at)}
 	}
-	if colon, equals := find(tokens, ":"), find(tokens, "="); colon < equals && colon+1 < equals && head.kind == name {
+	if colon, equals := find(tokens, ":"), find(tokens, "="); colon < equals && isPath(tokens[:colon]) && isAnnotation(tokens[colon+1:equals]) {
 		if equals == len(tokens) {
 			return []*token{op("pass", head.at)}
 		}
@@ -143,19 +143,42 @@ func respellStatement(tokens []*token) []*token {
 		return value
 	}
 	equals := tokens[len(sides[0])]
+	if slices.ContainsFunc(sides, func(side []*token) bool { return len(side) == 0 }) {
+		refuse(equals.at, "= needs a target before it and a value after it", "")
+	}
 	if len(sides) == 2 {
 		return slices.Concat(respellList(sides[0]), []*token{equals}, value)
 	}
 	var targets []*token
 	for _, side := range sides[:len(sides)-1] {
-		targets = append(targets, bracket("(", head.at, respell(side)...), op(",", head.at))
+		targets = append(targets, bracket("(", head.at, respellList(side)...), op(",", head.at))
 	}
 	return slices.Concat(call(markChain, head.at, targets...), []*token{equals}, value)
+}
+
+// isPath reports whether tokens read as a.b[c] does. Anything else before a colon has lost its if or its def,
+// and what follows must not be dropped as an annotation.
+func isPath(tokens []*token) bool {
+	for i, t := range tokens {
+		if wantsName := i == 0 || tokens[i-1].is("."); wantsName != (t.kind == name) || !wantsName && !t.is(".") && t.text != "[" {
+			return false
+		}
+	}
+	return len(tokens) > 0 && !tokens[len(tokens)-1].is(".")
+}
+
+func isAnnotation(tokens []*token) bool {
+	return !slices.ContainsFunc(split(tokens, "|"), func(part []*token) bool {
+		return !isPath(part) && (len(part) != 1 || part[0].kind != text && part[0].kind != group)
+	})
 }
 
 // respellList gives a bare tuple the brackets that a trailing comma needs.
 func respellList(tokens []*token) []*token {
 	out := respell(tokens)
+	if has(out, ",") && !has(tokens, ",") {
+		refuse(tokens[find(tokens, "*")].at, "a starred value must be in a list or a tuple", "")
+	}
 	if len(out) == 0 || !out[len(out)-1].is(",") {
 		return out
 	}

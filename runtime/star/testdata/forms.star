@@ -120,3 +120,15 @@ report = {"names": [i.name.upper() for i in page.items], "tagged": any(t.id in [
 if report.tagged:
     _sent = mock.echo({"text": f"🔔 #{params.n}\n{page.size}"})
 page = None #= {"page":null,"report":{"names":["A"],"tagged":true}}
+---
+x = = 1 ### needs a target
+---
+x = *[1] ### must be in a list or a tuple
+---
+seen = []
+len(seen) < 4: seen.append(1) ### got ':'
+---
+a: dict[str, int] | None = None
+b: "Row" = 1
+c: typing.Callable[[int], str]
+[a, b] #= [null, 1]
