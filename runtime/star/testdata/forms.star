@@ -131,4 +131,4 @@ len(seen) < 4: seen.append(1) ### got ':'
 a: dict[str, int] | None = None
 b: "Row" = 1
 c: typing.Callable[[int], str]
-[a, b] #= [null, 1]
+[a, b] #= [null,1]
