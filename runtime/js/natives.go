@@ -1,13 +1,8 @@
 package js
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
-	"hash"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +10,8 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"codemode/runtime/script"
 )
 
 // natives gives the polyfills what is better done in Go. polyfill/natives.d.ts declares it.
@@ -117,9 +114,7 @@ func charsetName(label string) string {
 }
 
 func (r *run) digest(algorithm string, data []byte) goja.ArrayBuffer {
-	create := map[string]func() hash.Hash{
-		"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New,
-	}[strings.ReplaceAll(strings.ToLower(algorithm), "-", "")]
+	create := script.Hashes[strings.ReplaceAll(strings.ToLower(algorithm), "-", "")]
 	if create == nil {
 		panic(r.newError("Error", "the digest "+algorithm+" is not supported; use MD5, SHA-1, SHA-256, SHA-384 or SHA-512"))
 	}

@@ -2,16 +2,14 @@ package pylib
 
 import (
 	"crypto/hmac"
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
 	"hash"
 	"strings"
 
 	"go.starlark.net/starlark"
+
+	"codemode/runtime/script"
 )
 
 func base64Module() members {
@@ -32,8 +30,6 @@ func (c *call) textOrBytes(i int) string {
 	return string(c.bytes(i))
 }
 
-var hashes = map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New}
-
 // digester wraps h, after giving it the optional data in argument i.
 func digester(c *call, i int, h hash.Hash) value {
 	if c.has(i) {
@@ -51,7 +47,7 @@ func digester(c *call, i int, h hash.Hash) value {
 
 func hashlibModule() members {
 	t := table{}
-	for name, start := range hashes {
+	for name, start := range script.Hashes {
 		t[name+"(data?)"] = func(c *call) value {
 			if c.arg[0] == none {
 				panic(failf("%s: got None, want bytes", name))
@@ -70,10 +66,10 @@ func hmacModule() members {
 			if fn, ok := c.arg[2].(*starlark.Builtin); ok {
 				name = fn.Name()
 			}
-			if hashes[name] == nil {
+			if script.Hashes[name] == nil {
 				panic(failf("hmac.new: digestmod must be one of hashlib's, such as hashlib.sha256"))
 			}
-			return digester(c, 1, hmac.New(hashes[name], c.bytes(0)))
+			return digester(c, 1, hmac.New(script.Hashes[name], c.bytes(0)))
 		},
 	}.members()
 }
