@@ -22,6 +22,9 @@ type program struct {
 	// body is kept for naming the expression behind an error.
 	body        *ast.BlockStatement
 	importPaths map[string][]string
+	// layouts is nil if the script might ask too much of a [row]. literals has the layout of each literal that makes rows.
+	layouts  *layout
+	literals []*layout
 }
 
 // scriptName tells the script's stack frames from those of the polyfills.
@@ -53,6 +56,10 @@ func compile(req script.Request) (*program, error) {
 	placeReturns(wrapper.Body)
 	mendPower(tree)
 	guardReads(wrapper.Body)
+	if !t.mentions(beyondRows...) {
+		p.layouts = newLayoutTree()
+		p.shareLayouts(wrapper.Body)
+	}
 	if p.code, err = goja.CompileAST(tree, false); err != nil {
 		return nil, t.engineSyntaxError(err)
 	}

@@ -31,8 +31,10 @@ type decoder struct {
 	shared  map[string]goja.Value
 	keys    map[string]*key
 	lastKey *key
-	// items is a stack of the elements of the arrays being read.
-	items []any
+	// items is a stack of the elements of the arrays being read, and names and values of the fields of the objects.
+	items  []any
+	names  []string
+	values []goja.Value
 	// objects counts the objects read so far.
 	objects int
 	// fields samples the keys read so far, and firstBigInt is the first integer beyond 2^53. Hints quote them.
@@ -64,7 +66,7 @@ func (r *run) decode(text []byte) (goja.Value, error) {
 	d.tokens.Reset(bytes.NewBuffer(text), rawjson.Lenient)
 	defer func() {
 		d.tokens.Reset(new(bytes.Buffer))
-		d.items = nil
+		d.items, d.names, d.values = nil, nil, nil
 	}()
 	value, err := d.value()
 	if err != nil {
@@ -103,21 +105,22 @@ func (d *decoder) object() (goja.Value, error) {
 		return nil, err
 	}
 	d.objects++
-	// While it has no prototype, every key is plain data, __proto__ included, and none is looked up twice.
-	object := d.run.vm.CreateObject(nil)
+	start := len(d.names)
 	for d.tokens.PeekKind() != '}' {
 		raw, err := d.tokens.ReadValue()
 		if err != nil {
 			return nil, err
 		}
-		key := d.key(raw)
+		name := d.key(raw)
 		value, err := d.value()
 		if err != nil {
 			return nil, err
 		}
-		check(object.Set(key, value))
+		d.names, d.values = append(d.names, name), append(d.values, value)
 	}
-	check(object.SetPrototype(d.run.parsedPrototype()))
+	names := d.names[start:]
+	object := d.run.newObject(d.run.parsedPrototype(), d.run.program.layouts.with(names...), names, d.values[start:])
+	d.names, d.values = d.names[:start], d.values[:start]
 	_, err := d.tokens.ReadToken()
 	return object, err
 }

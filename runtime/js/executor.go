@@ -97,14 +97,19 @@ func (r *run) execute() (script.Result, error) {
 
 // evaluate runs the script to its end and returns its value as JSON. Every failure is a panic, as in goja itself.
 func (r *run) evaluate() []byte {
-	r.haltIfStopped()
-	r.installGlobals()
-	main := r.invoke(must(r.vm.RunProgram(r.program.code)), goja.Undefined()).Export().(*goja.Promise)
+	main := r.start()
 	r.drain(main)
 	value := r.encodeResult(main.Result())
 	r.drain(main) // A getter or a toJSON may have made a call.
 	r.warnOfDroppedTimers()
 	return value
+}
+
+// start runs the script until it first has to wait.
+func (r *run) start() *goja.Promise {
+	r.haltIfStopped()
+	r.installGlobals()
+	return r.invoke(must(r.vm.RunProgram(r.program.code)), goja.Undefined()).Export().(*goja.Promise)
 }
 
 // invoke calls a function of the script, and lets what it throws pass on.

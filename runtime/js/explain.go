@@ -51,12 +51,15 @@ func (r *run) explain(thrown *goja.Object) {
 		if r.standard("Array", "prototype").Get(key) != nil {
 			hint = object + " is not an array. If it is an object, the list may be one of its fields."
 		}
-	case strings.HasPrefix(message, "Value is not an object: "):
+	case strings.HasPrefix(message, "Value is not an object: "), strings.HasPrefix(message, "Not a function: "), message == "Dynamic object is not callable":
 		if callee := r.nearest(thrown, calleeOf); callee != nil && r.origin(thrown)[0].SrcName() == scriptName {
 			reword(spell(callee) + " is not a function")
 		}
 	case message == "Value is not object coercible":
 		reword("Cannot destructure or read a value that is undefined or null")
+	case strings.HasPrefix(message, "Could not convert ") && strings.HasSuffix(message, " to primitive"):
+		reword("Cannot convert object to primitive value")
+		hint = "For an object as text, use JSON.stringify."
 	case message == "No initial value":
 		reword("Reduce of empty array with no initial value")
 	case strings.HasPrefix(message, "Cannot mix BigInt") || strings.HasPrefix(message, "Cannot convert a BigInt"):

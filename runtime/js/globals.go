@@ -63,6 +63,7 @@ func init() {
 		nullIntrinsic:     global("", (*run).refuseNull),
 		powerIntrinsic:    global("", (*run).exponentiate),
 		returnIntrinsic:   global("", (*run).noteReturn),
+		rowIntrinsic:      (*run).newRowMaker,
 		timersIntrinsic:   (*run).newPromiseTimers,
 		keptUndefined:     func(*run) goja.Value { return goja.Undefined() },
 	}

@@ -18,6 +18,7 @@ const (
 	nullIntrinsic     = "%null"
 	powerIntrinsic    = "%power"
 	returnIntrinsic   = "%return"
+	rowIntrinsic      = "%row"
 	throwIntrinsic    = "%throw"
 	timersIntrinsic   = "%timers"
 	trueIntrinsic     = "%true"

@@ -13,37 +13,57 @@ import (
 // fewestForKeys is the length from which it pays to look at a comparator's source.
 const fewestForKeys = 32
 
-// installSort replaces the engine's sort, which is slow and takes a comparator's -0 for "less".
-func (r *run) installSort() {
-	prototype := r.standard("Array", "prototype")
-	defineHidden(prototype, "sort", r.function("sort", r.sortInPlace))
-	defineHidden(prototype, "toSorted", r.function("toSorted", r.toSorted))
+// A sorter is a run's sort and toSorted.
+type sorter struct {
+	*run
+	arrays *goja.Object
+	// splice is the engine's own, which stores many items without visiting each.
+	splice goja.Value
 }
 
-func (r *run) sortInPlace(call goja.FunctionCall) goja.Value {
-	list := call.This.ToObject(r.vm)
-	sorted, holes := r.sorted(list, call.Argument(0))
-	for i, item := range sorted {
-		check(list.Set(strconv.Itoa(i), item))
-	}
+// installSort replaces the engine's sort, which is slow and takes a comparator's -0 for "less".
+func (r *run) installSort() {
+	arrays := r.standard("Array", "prototype")
+	s := sorter{run: r, arrays: arrays, splice: arrays.Get("splice")}
+	defineHidden(arrays, "sort", r.function("sort", s.sortInPlace))
+	defineHidden(arrays, "toSorted", r.function("toSorted", s.toSorted))
+}
+
+func (s sorter) sortInPlace(call goja.FunctionCall) goja.Value {
+	list := call.This.ToObject(s.vm)
+	sorted, holes := s.sorted(list, call.Argument(0))
+	s.store(list, sorted)
 	for i := range holes {
 		check(list.Delete(strconv.Itoa(len(sorted) + i)))
 	}
 	return list
 }
 
-func (r *run) toSorted(call goja.FunctionCall) goja.Value {
-	sorted, holes := r.sorted(call.This.ToObject(r.vm), call.Argument(0))
-	return r.vm.NewArray(append(sorted, slices.Repeat([]any{goja.Undefined()}, holes)...)...)
+func (s sorter) toSorted(call goja.FunctionCall) goja.Value {
+	sorted, holes := s.sorted(call.This.ToObject(s.vm), call.Argument(0))
+	list := s.vm.NewArray()
+	s.store(list, append(sorted, slices.Repeat([]goja.Value{goja.Undefined()}, holes)...))
+	return list
+}
+
+// store puts items at the start of a list, in place of those there.
+func (s sorter) store(list *goja.Object, items []goja.Value) {
+	// On a subclass, splice would run the constructor.
+	if list.ClassName() == "Array" && list.Prototype() == s.arrays {
+		s.invoke(s.splice, list, append([]goja.Value{s.vm.ToValue(0), s.vm.ToValue(len(items))}, items...)...)
+		return
+	}
+	for i, item := range items {
+		check(list.Set(strconv.Itoa(i), item))
+	}
 }
 
 // sorted returns a list's items in order, with undefined last, and counts its holes.
-func (r *run) sorted(list *goja.Object, comparator goja.Value) (sorted []any, holes int) {
+func (r *run) sorted(list *goja.Object, comparator goja.Value) (sorted []goja.Value, holes int) {
 	if !goja.IsUndefined(comparator) && !isFunction(comparator) {
 		panic(r.vm.NewTypeError("The comparison function must be either a function or undefined"))
 	}
-	var items []goja.Value
-	var undefined []any
+	var items, undefined []goja.Value
 	for i := range lengthOf(list) {
 		if i%valuesBetweenChecks == 0 {
 			r.haltIfStopped()
@@ -64,7 +84,7 @@ func (r *run) sorted(list *goja.Object, comparator goja.Value) (sorted []any, ho
 	if len(items) > 1 {
 		mergeSort(order, r.ordering(items, comparator))
 	}
-	sorted = make([]any, 0, len(items)+len(undefined))
+	sorted = make([]goja.Value, 0, len(items)+len(undefined))
 	for _, i := range order {
 		sorted = append(sorted, items[i])
 	}
