@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"codemode/typesgen/rawjson"
+	"codemode/proxy/answer"
 )
 
 // An exchange follows one request past the SDK, by way of its context. The SDK would decode
@@ -23,7 +23,7 @@ type exchange struct {
 
 	mu     sync.Mutex
 	sent   bool
-	result jsontext.Value
+	result *answer.Result
 	call   httpCall // the latest round, over HTTP
 }
 
@@ -50,10 +50,9 @@ func (e *exchange) markSent() {
 
 // take keeps a result, and returns what the SDK should see in its place.
 // A request for input is the SDK's to answer, and passes through.
-func (e *exchange) take(result []byte) []byte {
-	const longestQuestion = 1 << 20
-	if len(result) < longestQuestion && rawjson.View(result).Get("resultType").Str == "input_required" {
-		return result
+func (e *exchange) take(result *answer.Result) []byte {
+	if result.AsksInput {
+		return result.Whole
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -61,7 +60,7 @@ func (e *exchange) take(result []byte) []byte {
 	return []byte("{}")
 }
 
-func (e *exchange) outcome() (result jsontext.Value, sent bool) {
+func (e *exchange) outcome() (result *answer.Result, sent bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.result, e.sent
@@ -98,7 +97,12 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := t.Connection.Read(ctx)
 	if response, ok := message.(*jsonrpc.Response); ok {
 		if e, ok := t.waiting.LoadAndDelete(response.ID); ok && response.Error == nil {
-			response.Result = e.(*exchange).take(response.Result)
+			result, split := response.Extra.(*answer.Result)
+			if !split {
+				// The SDK's transport has validated it.
+				result, _ = answer.Parse(jsontext.Value(response.Result))
+			}
+			response.Result = e.(*exchange).take(result)
 		}
 	}
 	return message, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"codemode/proxy/answer"
 	"codemode/typesgen/rawjson"
 )
 
@@ -35,25 +36,25 @@ func callIn(request *http.Request) httpCall {
 
 // answer reports whether a message is the response to the call, and if so returns what the SDK should see of it.
 func (c httpCall) answer(message []byte) ([]byte, bool) {
-	members, err := rawjson.Members(message)
+	members, result, err := answer.Message(message)
 	if err != nil || members["method"] != nil {
 		return nil, false
 	}
-	id, result, refusal := strings.Trim(string(members["id"]), `"`), members["result"], members["error"]
+	id, refusal := strings.Trim(string(members["id"]), `"`), members["error"]
 	switch {
 	case refusal.Kind() == '{' && (id == c.id || id == "null" || id == ""):
-		answer := c.response("error", rawjson.Compact(refusal))
-		_, err := jsonrpc.DecodeMessage(answer)
-		return answer, err == nil
+		response := c.response("error", rawjson.Compact(refusal))
+		_, err := jsonrpc.DecodeMessage(response)
+		return response, err == nil
 	case id != c.id || result == nil:
 		return nil, false
 	}
-	shown := []byte(result)
+	shown := []byte(result.Whole)
 	if c.exchange != nil {
 		shown = c.exchange.take(result)
 	}
 	if c.method == "tools/list" {
-		shown = headerBindings(result)
+		shown = headerBindings(result.Whole)
 	}
 	return c.response("result", rawjson.Compact(shown)), true
 }

@@ -34,8 +34,8 @@ func TestReadIsRetriedOnceWithANote(t *testing.T) {
 	var notes []string
 	listener := &Listener{Note: func(note string) { notes = append(notes, note) }}
 	result, err := u.Call(t.Context(), Call{Tool: "read_dies_once", Args: jsontext.Value("{}"), Read: true, Listener: listener})
-	if !strings.Contains(string(result), "recovered") || len(notes) != 1 || !strings.Contains(notes[0], "state") {
-		t.Fatalf("got %s, %v, with notes %q", result, err, notes)
+	if err != nil || !strings.Contains(string(result.Whole), "recovered") || len(notes) != 1 || !strings.Contains(notes[0], "state") {
+		t.Fatalf("got %v, %v, with notes %q", result, err, notes)
 	}
 	_, err = u.Call(t.Context(), Call{Tool: "post_then_die", Args: jsontext.Value("{}"), Read: true, Listener: listener})
 	if tries := len(mock.Calls("post_then_die")); err == nil || tries != 2 {

@@ -65,10 +65,13 @@ func (u *Upstream) list(ctx context.Context, key string, send func(context.Conte
 }
 
 func (u *Upstream) get(ctx context.Context, listener *Listener, send func(context.Context, *mcp.ClientSession) error) (result jsontext.Value, err error) {
-	err = u.use(ctx, repeatable, func(ctx context.Context, s *session) (failure *Error) {
+	err = u.use(ctx, repeatable, func(ctx context.Context, s *session) *Error {
 		ctx, _, leave := s.audience.join(ctx, listener)
 		defer leave()
-		result, failure = s.request(ctx, nil, func(ctx context.Context) error { return send(ctx, s.client) })
+		parts, failure := s.request(ctx, nil, func(ctx context.Context) error { return send(ctx, s.client) })
+		if failure == nil {
+			result = parts.Whole
+		}
 		return failure
 	})
 	return result, err

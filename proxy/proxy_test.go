@@ -43,7 +43,10 @@ func withMock(t testing.TB, quirks proxytest.Quirks) (*Upstream, *proxytest.Mock
 
 func call(ctx context.Context, u *Upstream, tool, args string) (string, error) {
 	result, err := u.Call(ctx, Call{Tool: tool, Args: jsontext.Value(args), Listener: deaf})
-	return string(result), err
+	if err != nil {
+		return "", err
+	}
+	return string(result.Whole), nil
 }
 
 func mustEcho(t testing.TB, u *Upstream) {

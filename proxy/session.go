@@ -7,11 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"codemode/proxy/answer"
 	"codemode/proxy/catalog"
 	"codemode/typesgen/rawjson"
 )
@@ -46,7 +46,7 @@ func (s *session) alive() bool {
 }
 
 // request makes one request through send, and returns its raw result.
-func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (jsontext.Value, *Error) {
+func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (*answer.Result, *Error) {
 	e := &exchange{onSent: onSent}
 	err := send(e.attach(ctx))
 	if e.forget != nil {
@@ -87,8 +87,8 @@ func (s *session) pages(ctx context.Context, key string, send func(ctx context.C
 			}
 			return nil, failure
 		}
-		items = append(items, rawjson.View(page).Get(key).Array()...)
-		cursor = rawjson.View(page).Get("nextCursor").String()
+		items = append(items, rawjson.View(page.Whole).Get(key).Array()...)
+		cursor = rawjson.View(page.Whole).Get("nextCursor").String()
 	}
 	return items, nil
 }

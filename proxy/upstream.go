@@ -2,12 +2,14 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"codemode/proxy/answer"
 	"codemode/proxy/catalog"
 	"codemode/proxy/clock"
 	"codemode/store/config"
@@ -88,7 +90,7 @@ type Call struct {
 }
 
 // Call calls a tool, and returns the MCP result as it came.
-func (u *Upstream) Call(ctx context.Context, call Call) (result jsontext.Value, err error) {
+func (u *Upstream) Call(ctx context.Context, call Call) (result *answer.Result, err error) {
 	err = u.use(ctx, call.Read, func(ctx context.Context, s *session) (failure *Error) {
 		if !s.called.Swap(true) {
 			if why := u.takeLoss(); why != "" {
@@ -107,6 +109,9 @@ func (u *Upstream) Call(ctx context.Context, call Call) (result jsontext.Value, 
 		})
 		if failure == nil || failure.Fault == Refused {
 			u.breaker.answered()
+		}
+		if failure == nil && result.Whole.Kind() != '{' {
+			return &Error{Fault: Garbled, Sent: true, Err: errors.New("its result is malformed: it is not an object")}
 		}
 		return failure
 	})

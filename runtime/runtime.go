@@ -98,7 +98,7 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 		caller.ShownOnly = call.ShownOnly
 		result, err := caller.Call(script.Call{Server: call.Server, Tool: call.Tool, Args: call.Args})
 		if result != nil {
-			r.report.Blocks = result.Blocks()
+			r.report.Blocks = result.Content()
 		}
 		if err != nil {
 			return nil, err

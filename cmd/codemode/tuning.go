@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"codemode/proxy/pipe"
 	"codemode/runtime/worker"
 	"codemode/store"
 )
@@ -23,7 +24,7 @@ func (a *app) tuneForServing() {
 // and waking a second thread for each costs more than the work; scripts run in the workers.
 func (c *cli) tuneForStdio() {
 	if c.stdin == os.Stdin && pollable() {
-		c.stdin, c.stdout = os.Stdin, os.Stdout
+		c.stdin, c.stdout = pipe.Quick(os.Stdin), pipe.Quick(os.Stdout)
 		goruntime.GOMAXPROCS(1)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"codemode/proxy/pipe"
 )
 
 // grace is how long a child gets at each step of being stopped.
@@ -45,9 +47,9 @@ func Start(cmd *exec.Cmd, maxBytes int) (*Child, error) {
 		closeAll(stdin, stdout)
 		return nil, err
 	}
-	widen(stdout)
+	pipe.Widen(stdout)
 	c.stop = sync.OnceFunc(c.escalate)
-	c.Conn = NewConn(stdout, stdin, maxBytes, func() {
+	c.Conn = NewConn(pipe.Quick(stdout), pipe.Quick(stdin), maxBytes, func() {
 		closeAll(stdin)
 		go c.Stop()
 	})

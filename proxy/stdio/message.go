@@ -9,15 +9,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/tidwall/gjson"
 
-	"codemode/typesgen/rawjson"
+	"codemode/proxy/answer"
 )
 
 // ErrMalformed marks a message that is not JSON-RPC.
 var ErrMalformed = errors.New("the message is not valid JSON-RPC")
 
 // decode reads a message in one pass. Its params or result is a slice of text, not a copy.
+// The Extra of a response is its [*answer.Result].
 func decode(text []byte) (jsonrpc.Message, error) {
-	members, err := rawjson.Members(text)
+	members, result, err := answer.Message(text)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
@@ -31,10 +32,10 @@ func decode(text []byte) (jsonrpc.Message, error) {
 		return nil, ErrMalformed
 	case members["error"] != nil && string(members["error"]) != "null":
 		return &jsonrpc.Response{ID: id, Error: decodeError(gjson.ParseBytes(members["error"]))}, nil
-	case members["result"] == nil:
+	case result == nil:
 		return nil, fmt.Errorf("%w: it has neither a result nor an error", ErrMalformed)
 	}
-	return &jsonrpc.Response{ID: id, Result: []byte(members["result"])}, nil
+	return &jsonrpc.Response{ID: id, Result: []byte(result.Whole), Extra: result}, nil
 }
 
 func decodeID(text []byte) (jsonrpc.ID, error) {

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"codemode/proxy"
@@ -68,25 +67,20 @@ func (p *passage) write() (*Result, error) {
 	return result, err
 }
 
-func (p *passage) send() (result *Result, err error) {
+func (p *passage) send() (*Result, error) {
 	p.markSent()
 	defer func() { p.entry.Outcome = p.record.Outcome }()
-	whole, err := p.server.Upstream.Call(p.ctx, proxy.Call{
+	parts, err := p.server.Upstream.Call(p.ctx, proxy.Call{
 		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass,
 	})
 	p.entry.Answered, p.answering = p.arrivals.next(&p.run.journal.order)
-	if err == nil {
-		if result, err = parseResult(whole, p.target.Tool); err != nil {
-			err = &proxy.Error{Fault: proxy.Garbled, Sent: true, Err: fmt.Errorf("its result is malformed: %w", err)}
-		}
-	}
 	if fault, failed := errors.AsType[*proxy.Error](err); failed {
 		return nil, p.explain(fault)
 	}
-	if p.record.ResultBytes, p.entry.Result = len(whole), whole; !result.isError {
+	if p.record.ResultBytes, p.entry.Result = len(parts.Whole), parts.Whole; !parts.IsError {
 		p.record.Outcome = store.Completed
 	}
-	return result, nil
+	return newResult(parts, p.target.Tool), nil
 }
 
 func (p *passage) explain(fault *proxy.Error) *script.Diagnostic {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"codemode/proxy/answer"
 	"codemode/typesgen/rawjson"
 )
 
@@ -13,53 +14,53 @@ import (
 
 // dropped names what a script does not see because structuredContent stands for the content, or is empty.
 func (r *Result) dropped() string {
-	if r.structured == nil {
+	if r.Structured == nil {
 		return ""
 	}
 	textBytes := 0
-	for _, b := range r.blocks {
-		textBytes += len(b.text)
-		if b.text == nil && !r.repeats(b) {
-			return "a block of type " + rawjson.View(b.raw).Get("type").String()
+	for _, b := range r.Blocks {
+		textBytes += len(b.Text)
+		if b.Text == nil && !r.repeats(b) {
+			return "a block of type " + rawjson.View(b.Raw).Get("type").String()
 		}
 	}
-	if textBytes > len(r.structured) && r.textSubstance() > substance(r.structured) {
+	if textBytes > len(r.Structured) && r.textSubstance() > substance(r.Structured) {
 		return "a longer text"
 	}
 	return ""
 }
 
 // repeats reports whether structuredContent holds a media block's payload too.
-func (r *Result) repeats(b block) bool {
+func (r *Result) repeats(b answer.Block) bool {
 	for _, payload := range []string{"data", "resource.blob", "resource.text", "uri"} {
-		if found := rawjson.View(b.raw).Get(payload); found.Exists() {
-			return bytes.Contains(r.structured, rawjson.Bytes(found.Raw))
+		if found := rawjson.View(b.Raw).Get(payload); found.Exists() {
+			return bytes.Contains(r.Structured, rawjson.Bytes(found.Raw))
 		}
 	}
 	return false
 }
 
-// Blocks returns the content as it came, followed by structuredContent as text when the content does not stand for it.
+// Content returns the content as it came, followed by structuredContent as text when the content does not stand for it.
 // A saved tool's result has none.
-func (r *Result) Blocks() []jsontext.Value {
-	blocks := make([]jsontext.Value, len(r.blocks))
+func (r *Result) Content() []jsontext.Value {
+	blocks := make([]jsontext.Value, len(r.Blocks))
 	blockBytes := 0
-	for i, b := range r.blocks {
-		blocks[i] = b.raw
-		if blockBytes += len(b.text); b.text == nil {
-			blockBytes += len(b.raw)
+	for i, b := range r.Blocks {
+		blocks[i] = b.Raw
+		if blockBytes += len(b.Text); b.Text == nil {
+			blockBytes += len(b.Raw)
 		}
 	}
-	if r.structured != nil && 2*blockBytes < len(r.inner) {
-		blocks = append(blocks, textOf(rawjson.Quote(string(rawjson.Compact(r.structured)))).raw)
+	if r.Structured != nil && 2*blockBytes < len(r.inner) {
+		blocks = append(blocks, textOf(rawjson.Quote(string(rawjson.Compact(r.Structured)))).Raw)
 	}
 	return blocks
 }
 
 func (r *Result) textSubstance() (total int) {
-	for _, b := range r.blocks {
-		if b.text != nil {
-			total += substance(b.value())
+	for _, b := range r.Blocks {
+		if b.Text != nil {
+			total += substance(blockValue(b))
 		}
 	}
 	return total

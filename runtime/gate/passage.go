@@ -37,7 +37,7 @@ func (p *passage) perform(deliver delivery) {
 	if p.record != nil {
 		p.record.Took = time.Since(p.record.Started)
 	}
-	if err == nil && result.isError && p.call.Form == script.Unwrapped {
+	if err == nil && result.IsError && p.call.Form == script.Unwrapped {
 		err = p.target.failure(script.ToolError, "%s", result.complaint())
 	}
 	p.run.release(p.call.Args)
@@ -82,7 +82,7 @@ func (p *passage) steps() (result *Result, err error) {
 		return nil, err
 	}
 	p.sending.wait(p.ctx)
-	if result, err = p.dispatch(); err == nil && !result.isError && !p.run.DryRun {
+	if result, err = p.dispatch(); err == nil && !result.IsError && !p.run.DryRun {
 		p.run.Observer.Observe(p.target, result.unwrapped())
 	}
 	return result, err

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/proxy"
+	"codemode/proxy/answer"
 	"codemode/runtime/script"
 	"codemode/store/config"
 	"codemode/typesgen/rawjson"
@@ -39,11 +40,11 @@ func (c *Caller) ReadResource(args ResourceArgs) (jsontext.Value, error) {
 	}
 	return c.query(args, readResource, func(u *proxy.Upstream) (jsontext.Value, error) {
 		result, err := u.ReadResource(c.ctx, args.URI, c.run.listener)
-		var blocks []block
+		var blocks []answer.Block
 		for _, contents := range rawjson.View(result).Get("contents").Array() {
-			b := block{raw: jsontext.Value(`{"type":"resource","resource":` + contents.Raw + "}")}
+			b := answer.Block{Raw: jsontext.Value(`{"type":"resource","resource":` + contents.Raw + "}")}
 			if text := rawjson.Bytes(contents.Get("text").Raw); text.Kind() == '"' {
-				b.text = text
+				b.Text = text
 			}
 			blocks = append(blocks, b)
 		}

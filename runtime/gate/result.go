@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"codemode/proxy/answer"
 	"codemode/proxy/catalog"
 	"codemode/runtime/script"
 	"codemode/typesgen/rawjson"
@@ -19,10 +20,7 @@ var null = jsontext.Value("null")
 
 // A Result is a tool's answer, split into its parts but not decoded.
 type Result struct {
-	whole      jsontext.Value
-	blocks     []block
-	structured jsontext.Value
-	isError    bool
+	answer.Result
 	// previewed stands for a write that a dry run did not send.
 	previewed bool
 	// inner is the value inside structured, when that is only a wrapper.
@@ -31,67 +29,22 @@ type Result struct {
 	fromBlocks jsontext.Value
 }
 
-// A block is one item of a result's content.
-type block struct {
-	raw jsontext.Value
-	// text is the JSON string of a text block, and nil for any other.
-	text jsontext.Value
+// newResult reads a result as its tool declares it.
+func newResult(parts *answer.Result, tool *catalog.Tool) *Result {
+	r := &Result{Result: *parts, inner: parts.Structured}
+	if wrapper, wrapped := tool.Wrapper(); wrapped && parts.SoleValue != nil && parts.SoleKey == wrapper {
+		r.inner = parts.SoleValue
+	}
+	return r
 }
 
-// parseResult makes one pass over a result, which may be very large.
+// parseResult reads a result that was stored.
 func parseResult(whole jsontext.Value, tool *catalog.Tool) (*Result, error) {
-	r := &Result{whole: whole}
-	return r, rawjson.Scan(whole, func(s *rawjson.Scanner) {
-		s.Each('{', func(key string) {
-			switch kind := s.Kind(); {
-			case key == "content" && kind == '[':
-				s.Each('[', func(string) { r.blocks = append(r.blocks, scanBlock(s)) })
-			case key == "content" && kind != 'n':
-				// Content that is no list is still the answer, and is not dropped.
-				r.blocks = append(r.blocks, scanBlock(s))
-			case key == "structuredContent" && kind != 'n':
-				r.scanStructured(s, tool)
-			case key == "isError":
-				r.isError = s.Value().Kind() == 't'
-			default:
-				s.Value()
-			}
-		})
-	})
-}
-
-func scanBlock(s *rawjson.Scanner) (b block) {
-	if s.Kind() != '{' {
-		return block{raw: s.Value()}
+	parts, err := answer.Parse(whole)
+	if err != nil {
+		return nil, err
 	}
-	isText := false
-	b.raw = s.Each('{', func(key string) {
-		if value := s.Value(); key == "type" {
-			isText = string(value) == `"text"`
-		} else if key == "text" && value.Kind() == '"' {
-			b.text = value
-		}
-	})
-	if !isText {
-		b.text = nil
-	}
-	return b
-}
-
-func (r *Result) scanStructured(s *rawjson.Scanner, tool *catalog.Tool) {
-	wrapper, wrapped := tool.Wrapper()
-	if !wrapped || s.Kind() != '{' {
-		r.structured = s.Value()
-		r.inner = r.structured
-		return
-	}
-	r.structured = s.Each('{', func(key string) {
-		r.inner = s.Value()
-		wrapped = wrapped && key == wrapper
-	})
-	if !wrapped || r.inner == nil {
-		r.inner = r.structured
-	}
+	return newResult(parts, tool), nil
 }
 
 // resultOf dresses a saved tool's value as an MCP result.
@@ -101,7 +54,7 @@ func resultOf(value jsontext.Value) *Result {
 
 // dressed returns r with the blocks that a saved tool's value would have come in. Only .raw needs them.
 func (r *Result) dressed() *Result {
-	if r.whole != nil {
+	if r.Whole != nil {
 		return r
 	}
 	text := r.inner
@@ -109,8 +62,8 @@ func (r *Result) dressed() *Result {
 		text = rawjson.Quote(string(text))
 	}
 	b := textOf(text)
-	whole := fmt.Appendf(nil, `{"content":[%s],"structuredContent":%s}`, b.raw, r.inner)
-	return &Result{whole: whole, blocks: []block{b}, structured: r.inner, inner: r.inner}
+	whole := fmt.Appendf(nil, `{"content":[%s],"structuredContent":%s}`, b.Raw, r.inner)
+	return &Result{Result: answer.Result{Whole: whole, Blocks: []answer.Block{b}, Structured: r.inner}, inner: r.inner}
 }
 
 // In returns the result in the form that a script asked for.
@@ -119,7 +72,7 @@ func (r *Result) In(form script.Form) jsontext.Value {
 	case r.previewed:
 		return null
 	case form == script.Whole:
-		return r.dressed().whole
+		return r.dressed().Whole
 	case form == script.Flat:
 		return r.dressed().flat()
 	default:
@@ -132,51 +85,51 @@ func (r *Result) unwrapped() jsontext.Value {
 		return r.inner
 	}
 	if r.fromBlocks == nil {
-		r.fromBlocks = valueOf(r.blocks)
+		r.fromBlocks = valueOf(r.Blocks)
 	}
 	return r.fromBlocks
 }
 
-func valueOf(blocks []block) jsontext.Value {
+func valueOf(blocks []answer.Block) jsontext.Value {
 	switch len(blocks) {
 	case 0:
 		return null
 	case 1:
-		return blocks[0].value()
+		return blockValue(blocks[0])
 	}
 	values := make([]jsontext.Value, len(blocks))
 	for i, b := range blocks {
-		values[i] = b.value()
+		values[i] = blockValue(b)
 	}
 	return rawjson.Array(values)
 }
 
-// value parses text that is a JSON object or array. Other text stays text, so that "007" does.
-func (b block) value() jsontext.Value {
-	if b.text == nil {
-		return b.raw
+// blockValue parses text that is a JSON object or array. Other text stays text, so that "007" does.
+func blockValue(b answer.Block) jsontext.Value {
+	if b.Text == nil {
+		return b.Raw
 	}
-	if start := bytes.TrimLeft(b.text[1:], ` \nrt`); start[0] == '{' || start[0] == '[' {
-		text, _ := rawjson.Unquote(b.text)
+	if start := bytes.TrimLeft(b.Text[1:], ` \nrt`); start[0] == '{' || start[0] == '[' {
+		text, _ := rawjson.Unquote(b.Text)
 		if parsed := rawjson.Bytes(strings.TrimSpace(text)); parsed.IsValid(rawjson.Lenient) {
 			return parsed
 		}
 	}
-	return b.text
+	return b.Text
 }
 
 func (r *Result) flat() jsontext.Value {
-	content := make([]jsontext.Value, len(r.blocks))
-	for i, b := range r.blocks {
-		if content[i] = b.text; b.text == nil {
-			content[i] = b.raw
+	content := make([]jsontext.Value, len(r.Blocks))
+	for i, b := range r.Blocks {
+		if content[i] = b.Text; b.Text == nil {
+			content[i] = b.Raw
 		}
 	}
-	structured := r.structured
+	structured := r.Structured
 	if structured == nil {
 		structured = null
 	}
-	return fmt.Appendf(nil, `{"content":%s,"structured":%s,"isError":%t}`, rawjson.Array(content), structured, r.isError)
+	return fmt.Appendf(nil, `{"content":%s,"structured":%s,"isError":%t}`, rawjson.Array(content), structured, r.IsError)
 }
 
 // colourCodes are what a server's error has in it when it was written for a terminal.
@@ -185,9 +138,9 @@ var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // complaint is all that a result with isError says. Media is only named.
 func (r *Result) complaint() string {
 	var parts []string
-	for _, b := range r.blocks {
-		block := rawjson.View(b.raw)
-		text, isText := rawjson.Unquote(b.text)
+	for _, b := range r.Blocks {
+		block := rawjson.View(b.Raw)
+		text, isText := rawjson.Unquote(b.Text)
 		if !isText {
 			text = cmp.Or(block.Get("resource.text").Str, fmt.Sprintf("[%s block; .raw(…) gives it]", block.Get("type").Str))
 		}
@@ -195,8 +148,8 @@ func (r *Result) complaint() string {
 	}
 	said := colourCodes().ReplaceAllString(strings.Join(parts, "\n"), "")
 	inner, _ := rawjson.Unquote(r.inner)
-	if r.structured != nil && inner != said && !bytes.Equal(rawjson.Compact(r.structured), rawjson.Compact(rawjson.Bytes(said))) {
-		said = strings.TrimSpace(said + "\n" + string(rawjson.Compact(r.structured)))
+	if r.Structured != nil && inner != said && !bytes.Equal(rawjson.Compact(r.Structured), rawjson.Compact(rawjson.Bytes(said))) {
+		said = strings.TrimSpace(said + "\n" + string(rawjson.Compact(r.Structured)))
 	}
 	return cmp.Or(said, "the tool failed and gave no reason")
 }
@@ -204,9 +157,10 @@ func (r *Result) complaint() string {
 // failureOf dresses a saved tool's failure as an MCP result, for .raw.
 func failureOf(failure *script.Diagnostic) *Result {
 	b := textOf(rawjson.Quote(failure.Error()))
-	return &Result{whole: fmt.Appendf(nil, `{"content":[%s],"isError":true}`, b.raw), blocks: []block{b}, isError: true}
+	whole := fmt.Appendf(nil, `{"content":[%s],"isError":true}`, b.Raw)
+	return &Result{Result: answer.Result{Whole: whole, Blocks: []answer.Block{b}, IsError: true}}
 }
 
-func textOf(quoted jsontext.Value) block {
-	return block{raw: fmt.Appendf(nil, `{"type":"text","text":%s}`, quoted), text: quoted}
+func textOf(quoted jsontext.Value) answer.Block {
+	return answer.Block{Raw: fmt.Appendf(nil, `{"type":"text","text":%s}`, quoted), Text: quoted}
 }

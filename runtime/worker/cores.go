@@ -15,17 +15,17 @@ const (
 // cores keeps a worker on one core until a script needs more. On one, a reply goes from the pipe
 // to the script without waking another thread, which is much of the cost of a small script or call.
 type cores struct {
-	all     int
-	waiting func() bool
+	all       int
+	computing func(time.Duration) bool
 
 	mu    sync.Mutex
 	timer *time.Timer // the running script's
 	wide  bool
 }
 
-// newCores takes a test of whether the script is waiting for a reply, rather than computing.
-func newCores(waiting func() bool) *cores {
-	return &cores{all: runtime.GOMAXPROCS(1), waiting: waiting}
+// newCores takes a test of whether the script has been computing for a time, rather than making calls.
+func newCores(computing func(time.Duration) bool) *cores {
+	return &cores{all: runtime.GOMAXPROCS(1), computing: computing}
 }
 
 func (c *cores) busy() {
@@ -39,7 +39,7 @@ func (c *cores) busy() {
 		defer c.mu.Unlock()
 		switch {
 		case c.timer != timer:
-		case c.waiting():
+		case !c.computing(widenAfter / 2):
 			patience = min(2*patience, longestPatience)
 			timer.Reset(patience)
 		default:

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"sync"
+	"time"
 
 	"codemode/runtime/script"
 	"codemode/typesgen/rawjson"
@@ -13,9 +14,10 @@ type parent struct {
 	// tape is the running script's, and is touched only as its executor touches the host.
 	tape *script.Tape
 
-	mu      sync.Mutex
-	lastID  uint64
-	waiting map[uint64]func(script.Reply)
+	mu       sync.Mutex
+	lastID   uint64
+	waiting  map[uint64]func(script.Reply)
+	answered time.Time
 }
 
 func (p *parent) Check(sites []script.CallSite) error {
@@ -47,11 +49,11 @@ func (p *parent) ask(k kind, header any, payload []byte, done func(script.Reply)
 	}
 }
 
-// awaited reports whether any reply is still to come.
-func (p *parent) awaited() bool {
+// unheeded reports whether the script has gone this long with no reply to wait for.
+func (p *parent) unheeded(long time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.waiting) > 0
+	return len(p.waiting) == 0 && time.Since(p.answered) >= long
 }
 
 // deliver passes a reply frame to whoever waits for it.
@@ -68,6 +70,7 @@ func (p *parent) answer(id uint64, reply script.Reply) {
 	p.mu.Lock()
 	done := p.waiting[id]
 	delete(p.waiting, id)
+	p.answered = time.Now()
 	p.mu.Unlock()
 	if done != nil {
 		done(reply)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"codemode/proxy/pipe"
 	"codemode/runtime/script"
 )
 
@@ -36,7 +38,9 @@ func spawn(options Options) (*process, error) {
 	if err := w.cmd.Start(); err != nil {
 		return nil, err
 	}
-	w.link = newLink(stdout, stdin, uint64(options.MessageBytes))
+	// These are files, which exec hides only to close them itself.
+	in, out := stdout.(*os.File), stdin.(*os.File)
+	w.link = newLink(pipe.Quick(in), pipe.Quick(out), uint64(options.MessageBytes))
 	w.stop = sync.OnceFunc(func() {
 		w.kill()
 		_ = w.cmd.Wait()

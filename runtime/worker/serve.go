@@ -11,6 +11,7 @@ import (
 	"time"
 	_ "time/tzdata" // A confined process cannot read zone files.
 
+	"codemode/proxy/pipe"
 	"codemode/runtime/script"
 )
 
@@ -24,10 +25,17 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 	if err != nil {
 		return err
 	}
-	parent := &parent{link: newLink(os.Stdin, os.Stdout, math.MaxInt), waiting: map[uint64]func(script.Reply){}}
-	cores := newCores(parent.awaited)
+	parent := &parent{link: newLink(pipe.Quick(os.Stdin), pipe.Quick(os.Stdout), math.MaxInt), waiting: map[uint64]func(script.Reply){}}
+	cores := newCores(parent.unheeded)
 	executors[selfReport] = append(layers{"a process of its own", "an empty environment", memoryLayer}, confine()...)
 
+	// One goroutine runs every script, since a new one would have to grow its stack.
+	scripts := make(chan func(), 1)
+	go func() {
+		for execute := range scripts {
+			execute()
+		}
+	}()
 	interrupt := context.CancelCauseFunc(func(error) {})
 	for {
 		f, err := parent.link.receive()
@@ -45,13 +53,13 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 			interrupt = cancel
 			memory.busy()
 			cores.busy()
-			go func() {
+			scripts <- func() {
 				end, value := run(ctx, executors[req.Language], req, parent)
 				end.Spent = memory.spent()
 				memory.idle()
 				cores.idle()
 				_ = parent.link.send(endFrame, 0, end, value)
-			}()
+			}
 		case replyFrame:
 			err = parent.deliver(f)
 		case interruptFrame:

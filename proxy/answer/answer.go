@@ -1,0 +1,108 @@
+// Package answer splits a server's answer into its parts. It makes one pass, since an answer may be very large,
+// and every part is a slice of the text.
+package answer
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"codemode/typesgen/rawjson"
+)
+
+// A Result is the result of a request, with the parts that a tool's has.
+type Result struct {
+	Whole      jsontext.Value
+	Blocks     []Block
+	Structured jsontext.Value
+	// SoleKey and SoleValue are the member of Structured, if it is an object with only one.
+	SoleKey   string
+	SoleValue jsontext.Value
+	IsError   bool
+	// AsksInput means that the server wants answers to its questions before it gives a result.
+	AsksInput bool
+}
+
+// A Block is one item of a result's content.
+type Block struct {
+	Raw jsontext.Value
+	// Text is the JSON string of a text block, and nil for any other.
+	Text jsontext.Value
+}
+
+// Message validates a JSON-RPC message, and returns its other members and its result, which is nil if it has none.
+func Message(text []byte) (members map[string]jsontext.Value, result *Result, err error) {
+	members = make(map[string]jsontext.Value, 4)
+	err = rawjson.Scan(text, func(s *rawjson.Scanner) {
+		s.Each('{', func(key string) {
+			if key == "result" {
+				result = scan(s)
+			} else {
+				members[key] = s.Value()
+			}
+		})
+	})
+	return members, result, err
+}
+
+// Parse validates and splits a result on its own.
+func Parse(whole jsontext.Value) (result *Result, err error) {
+	err = rawjson.Scan(whole, func(s *rawjson.Scanner) { result = scan(s) })
+	return result, err
+}
+
+func scan(s *rawjson.Scanner) *Result {
+	if s.Kind() != '{' {
+		return &Result{Whole: s.Value()}
+	}
+	r := new(Result)
+	r.Whole = s.Each('{', func(key string) {
+		switch kind := s.Kind(); {
+		case key == "content" && kind == '[':
+			s.Each('[', func(string) { r.Blocks = append(r.Blocks, scanBlock(s)) })
+		case key == "content" && kind != 'n':
+			// Content that is no list is still the answer, and is not dropped.
+			r.Blocks = append(r.Blocks, scanBlock(s))
+		case key == "structuredContent" && kind != 'n':
+			r.scanStructured(s)
+		case key == "isError":
+			r.IsError = s.Value().Kind() == 't'
+		case key == "resultType":
+			r.AsksInput = string(s.Value()) == `"input_required"`
+		default:
+			s.Value()
+		}
+	})
+	return r
+}
+
+func scanBlock(s *rawjson.Scanner) (b Block) {
+	if s.Kind() != '{' {
+		return Block{Raw: s.Value()}
+	}
+	isText := false
+	b.Raw = s.Each('{', func(key string) {
+		if value := s.Value(); key == "type" {
+			isText = string(value) == `"text"`
+		} else if key == "text" && value.Kind() == '"' {
+			b.Text = value
+		}
+	})
+	if !isText {
+		b.Text = nil
+	}
+	return b
+}
+
+func (r *Result) scanStructured(s *rawjson.Scanner) {
+	members := 0
+	if s.Kind() == '{' {
+		r.Structured = s.Each('{', func(key string) {
+			members++
+			r.SoleKey, r.SoleValue = key, s.Value()
+		})
+	} else {
+		r.Structured = s.Value()
+	}
+	if members != 1 {
+		r.SoleKey, r.SoleValue = "", nil
+	}
+}
