@@ -24,6 +24,8 @@ linters:
           deny: [{pkg: codemode/cmd}, {pkg: codemode/runtime}, {pkg: codemode/proxy}, {pkg: codemode/store}]
         executors:
           files: ["**/runtime/js/**", "**/runtime/star/**", "**/runtime/worker/**", "**/runtime/script/**"]
+          list-mode: lax
+          allow: [codemode/proxy/pipe]
           deny:
             - {pkg: codemode/runtime$, desc: "an executor reaches the world through script.Host alone"}
             - {pkg: codemode/runtime/gate}

@@ -71,7 +71,6 @@ func serveWorker(memoryMB string) error {
 	if err != nil {
 		return err
 	}
-	pollable()
 	return worker.Serve(map[script.Language]script.Executor{
 		script.TypeScript: csv.Serve(js.Executor{}),
 		script.Starlark:   csv.Serve(star.Executor{}),

@@ -23,7 +23,7 @@ func (a *app) tuneForServing() {
 // tuneForStdio puts the server on one core. With one client it only passes messages along,
 // and waking a second thread for each costs more than the work; scripts run in the workers.
 func (c *cli) tuneForStdio() {
-	if c.stdin == os.Stdin && pollable() {
+	if c.stdin == os.Stdin && pipe.PollStdin() {
 		c.stdin, c.stdout = pipe.Quick(os.Stdin), pipe.Quick(os.Stdout)
 		goruntime.GOMAXPROCS(1)
 	}

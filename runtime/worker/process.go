@@ -38,9 +38,7 @@ func spawn(options Options) (*process, error) {
 	if err := w.cmd.Start(); err != nil {
 		return nil, err
 	}
-	// These are files, which exec hides only to close them itself.
-	in, out := stdout.(*os.File), stdin.(*os.File)
-	w.link = newLink(pipe.Quick(in), pipe.Quick(out), uint64(options.MessageBytes))
+	w.link = newLink(pipe.Quick(stdout.(*os.File)), pipe.Quick(stdin.(*os.File)), uint64(options.MessageBytes))
 	w.stop = sync.OnceFunc(func() {
 		w.kill()
 		_ = w.cmd.Wait()

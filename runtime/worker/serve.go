@@ -25,6 +25,7 @@ func Serve(executors map[script.Language]script.Executor, memoryMB int) error {
 	if err != nil {
 		return err
 	}
+	pipe.PollStdin()
 	parent := &parent{link: newLink(pipe.Quick(os.Stdin), pipe.Quick(os.Stdout), math.MaxInt), waiting: map[uint64]func(script.Reply){}}
 	cores := newCores(parent.unheeded)
 	executors[selfReport] = append(layers{"a process of its own", "an empty environment", memoryLayer}, confine()...)

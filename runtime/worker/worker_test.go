@@ -48,6 +48,10 @@ func (stunts) Execute(ctx context.Context, req script.Request, host script.Host)
 	case "wait":
 		<-ctx.Done()
 		return script.Result{}, script.Interrupted(ctx).At(script.Position{Line: 3, Column: 4})
+	case "spin":
+		for ctx.Err() == nil {
+		}
+		return script.Result{}, script.Interrupted(ctx).At(script.Position{Line: 5})
 	case "ignore interrupts":
 		time.Sleep(time.Hour)
 	case "hoard":
@@ -137,7 +141,7 @@ func TestDeathIsAPlainFailure(t *testing.T) {
 
 func TestInterruptThenKill(t *testing.T) {
 	pool := newPool(t)
-	for stunt, line := range map[string]int{"wait": 3, "ignore interrupts": 0} {
+	for stunt, line := range map[string]int{"wait": 3, "spin": 5, "ignore interrupts": 0} {
 		before := perform(t, pool, "pid")
 		ctx, cancel := context.WithCancelCause(t.Context())
 		host := mirror{onLog: func() { cancel(script.Errorf(script.Timeout, "time is up")) }}

@@ -48,7 +48,7 @@ func New(rt func() *runtime.Runtime, drain *Drain, version string) *Server {
 		Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})
-	s.mcp.AddReceivingMiddleware(s.converse, s.followCalls, s.recoverPanics, s.followListing, s.forwardOffers)
+	s.mcp.AddReceivingMiddleware(reserveStack, s.converse, s.followCalls, s.recoverPanics, s.followListing, s.forwardOffers)
 	s.offerBuiltins(rt().Config)
 	return s
 }

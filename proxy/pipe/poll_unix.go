@@ -1,15 +1,15 @@
 //go:build unix
 
-package main
+package pipe
 
 import (
 	"os"
 	"syscall"
 )
 
-// pollable lets Go's scheduler wait on stdin, when that is a pipe or a socket, where it would otherwise tie up a thread.
+// PollStdin lets Go's scheduler wait on stdin, when that is a pipe or a socket, where it would otherwise tie up a thread.
 // stdout is opened anew as well, since it may be the same socket. The result says whether that was done.
-func pollable() bool {
+func PollStdin() bool {
 	info, err := os.Stdin.Stat()
 	if err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) == 0 || syscall.SetNonblock(syscall.Stdin, true) != nil {
 		return false

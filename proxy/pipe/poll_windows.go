@@ -1,0 +1,4 @@
+package pipe
+
+// PollStdin does nothing: Go cannot poll the pipes that Windows gives a child.
+func PollStdin() bool { return false }
