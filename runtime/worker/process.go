@@ -18,6 +18,9 @@ import (
 // killAfter is how long an interrupted script has to say where it was.
 const killAfter = 250 * time.Millisecond
 
+// collectorFault is how Go's collector dies when it is refused memory, which it does not check for.
+const collectorFault = "addr=0x0\n\ngoroutine 0 "
+
 // A process is a worker, as codemode sees it.
 type process struct {
 	cmd      *exec.Cmd
@@ -130,7 +133,7 @@ func (w *process) postmortem(cause error) *script.Diagnostic {
 	case mentions("stack overflow", "stack exceeds"):
 		return script.Errorf(script.Limit, "the script, or a value in it, is nested too deeply").
 			WithHint("Look for endless recursion, or a value that contains itself.")
-	case mentions(outOfMemory, "cannot allocate memory", "failed to create new OS thread"):
+	case mentions(outOfMemory, "cannot allocate memory", "failed to create new OS thread", collectorFault):
 		return script.Errorf(script.Memory, "the script needed more than its %d MB of memory (limits.memoryMB)", w.memoryMB).
 			WithHint("Work through the data in pages, and keep only the fields that you need.")
 	case stderr != "":
