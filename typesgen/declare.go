@@ -34,12 +34,20 @@ func Declare(s Server, d Detail) string {
 		end = "\n}}\n"
 	}
 	index := s.toolIndex()
-	for _, t := range distinct(s.Tools, toolName) {
+	tools, repeats := distinct(s.Tools, toolName), newRepeats(s, d)
+	calls := make([]call, len(tools))
+	for i, t := range tools {
+		calls[i] = t.call()
+		// The arguments themselves are best read in place.
+		repeats.shareInside(calls[i].argument, t.Name)
+		repeats.share(calls[i].result, "result")
+	}
+	for i, t := range tools {
 		p.toolDoc(t)
 		p.write(memberKey(spell(index, t.Name)), "(")
-		p.parameter(t)
+		p.parameter(calls[i])
 		p.write("): Promise<")
-		p.expr(t.result(), 0)
+		p.expr(calls[i].result, 0)
 		p.write(">")
 	}
 	p.write(end)
@@ -79,14 +87,14 @@ func ambientServer(s Server) string {
 	p.margin++
 	index := s.toolIndex()
 	for _, t := range distinct(s.Tools, toolName) {
-		name := spell(index, t.Name)
+		name, call := spell(index, t.Name), t.call()
 		p.toolDoc(t)
 		p.write(memberKey(name), ": Codemode.Tool<[")
 		p.open = true
-		p.parameter(t)
+		p.parameter(call)
 		p.open = false
 		p.write("], ")
-		p.expr(t.result(), 0)
+		p.expr(call.result, 0)
 		p.write(">;")
 		if name != t.Name {
 			p.newline()
@@ -111,14 +119,24 @@ func (p *printer) toolDoc(t Tool) {
 	}
 }
 
-func (p *printer) parameter(t Tool) {
-	argument, optional := t.argument()
-	if optional {
+func (p *printer) parameter(c call) {
+	if c.optional {
 		p.write("args?: ")
 	} else {
 		p.write("args: ")
 	}
-	p.expr(argument, 0)
+	p.expr(c.argument, 0)
+}
+
+// A call is the types of a tool.
+type call struct {
+	argument, result *expr
+	optional         bool
+}
+
+func (t Tool) call() call {
+	argument, optional := t.argument()
+	return call{argument, t.result(), optional}
 }
 
 // argument returns the type of the tool's one argument, which is always an object, and whether it may be left out.

@@ -69,6 +69,19 @@ func TestGolden(t *testing.T) {
 	}
 }
 
+func TestALongTypeIsWrittenOnce(t *testing.T) {
+	person := `{"type":"object","properties":{"name":{"type":"string","description":"` + strings.Repeat("Whole. ", 30) + `"},"at":{"properties":{"x":{"type":"number"}}}}}`
+	people := jsontext.Value(`{"properties":{"people":{"type":"array","items":` + person + `}}}`)
+	got := Declare(Server{Name: "hr", Tools: []Tool{
+		{Name: "add", Input: people}, {Name: "drop", Input: people}, {Name: "me", Input: jsontext.Value(person), Output: jsontext.Value(person)},
+	}}, Full)
+	for text, want := range map[string]int{"{people?: hr_PeopleItem[]}": 2, "Promise<hr_PeopleItem>": 1, "type hr_": 1, "name?: string": 2, "at?: {x?: number}": 2} {
+		if strings.Count(got, text) != want {
+			t.Errorf("want %q %d times in\n%s", text, want, got)
+		}
+	}
+}
+
 func TestCallee(t *testing.T) {
 	for _, test := range []struct {
 		server     Server
