@@ -38,7 +38,12 @@ func index(servers []typesgen.Server, budget int) string {
 
 // mostThatFit returns the largest n up to limit whose text fits the budget, or 0.
 func mostThatFit(limit, budget int, text func(n int) string) int {
-	return sort.Search(limit, func(n int) bool { return len(text(n+1)) > budget })
+	// A text costs by its length, so the search starts from the short end.
+	bound := 64
+	for bound < limit && len(text(bound)) <= budget {
+		bound *= 2
+	}
+	return sort.Search(min(bound, limit), func(n int) bool { return len(text(n+1)) > budget })
 }
 
 func toolNames(tools []typesgen.Tool, most int) string {

@@ -107,7 +107,7 @@ func firstTools(server typesgen.Server, detail typesgen.Detail, budget int) stri
 		server.Tools = all[:n]
 		return typesgen.Declare(server, detail)
 	}
-	if text := declare(len(all)); len(text) <= budget {
+	if text, fits := declareWithin(server, detail, budget); fits {
 		return text
 	}
 	if len(all) == 1 {

@@ -87,11 +87,24 @@ func (s *Spec) declare(head string, servers []typesgen.Server, detail typesgen.D
 	var text strings.Builder
 	text.WriteString(head)
 	for _, server := range servers {
-		if text.WriteString(typesgen.Declare(server, detail)); text.Len() > s.Budget {
+		declared, fits := declareWithin(server, detail, s.Budget-text.Len())
+		if !fits {
 			return "", false
 		}
+		text.WriteString(declared)
 	}
 	return text.String(), true
+}
+
+// declareWithin gives up on a large server as soon as its first tools alone do not fit.
+func declareWithin(server typesgen.Server, detail typesgen.Detail, budget int) (_ string, fits bool) {
+	all := server.Tools
+	for n := 128; ; n *= 4 {
+		server.Tools = all[:min(n, len(all))]
+		if text := typesgen.Declare(server, detail); len(text) > budget || n >= len(all) {
+			return text, len(text) <= budget
+		}
+	}
 }
 
 // comment makes any text one line of comment, of about limit bytes.
