@@ -27,6 +27,7 @@ type Doorkeeper struct {
 	// Fallback is accepted for as long as the settings let nobody else in. It may be nil.
 	Fallback *config.Token
 
+	guesses  guessMeter
 	mu       sync.Mutex
 	provider config.OIDC
 	verifier *oidc.IDTokenVerifier
@@ -41,12 +42,16 @@ func (d *Doorkeeper) Identify(ctx context.Context, token string) (config.User, e
 	if len(settings.Tokens) == 0 && settings.OIDC == nil && d.Fallback != nil {
 		settings.Tokens = []config.Token{*d.Fallback}
 	}
+	if !d.guesses.allows(token) {
+		return config.User{}, errGuessing
+	}
 	given := sha256.Sum256([]byte(token))
 	for _, known := range settings.Tokens {
 		if sum := sha256.Sum256([]byte(known.Token)); subtle.ConstantTimeCompare(given[:], sum[:]) == 1 {
 			return known.User, nil
 		}
 	}
+	d.guesses.missed(token)
 	if settings.OIDC == nil {
 		return config.User{}, auth.ErrInvalidToken
 	}
