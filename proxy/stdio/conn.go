@@ -32,6 +32,7 @@ type Conn struct {
 	out      io.Writer
 	maxBytes int
 	release  func()
+	batch    []line // the rest of a batch, which only Read touches
 
 	writing   chan struct{} // held during a write
 	closed    chan struct{}
@@ -58,7 +59,7 @@ func (c *Conn) SessionID() string { return "" }
 // response, and such a request is refused, so that only that one exchange fails.
 func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 	for {
-		line, err := readLine(c.in, c.maxBytes)
+		line, err := c.nextLine()
 		if err != nil {
 			return nil, err
 		}
@@ -78,6 +79,19 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 			c.Noise(line.text)
 		}
 	}
+}
+
+// nextLine takes the messages of a batch as lines of their own, so each is answered on its own.
+func (c *Conn) nextLine() (line, error) {
+	if len(c.batch) == 0 {
+		l, err := readLine(c.in, c.maxBytes)
+		if c.batch = l.messages(); len(c.batch) == 0 {
+			return l, err
+		}
+	}
+	next := c.batch[0]
+	c.batch = c.batch[1:]
+	return next, nil
 }
 
 // Write sends a message. When it fails, the peer has not been given a whole one.

@@ -36,14 +36,16 @@ func transcript(t *testing.T, input string, maxBytes int) string {
 func TestRead(t *testing.T) {
 	huge := `"` + strings.Repeat("x", 300_000) + `"`
 	for input, want := range map[string]string{
-		`{"jsonrpc":"2.0","id":9007199254740993,"result":{"b":1,"a":2}}`:        `response 9007199254740993 {"b":1,"a":2} <nil>`,
-		"\ufeff" + `{"jsonrpc":"2.0","method":"m","params":{}}` + "\r\n":        `request <nil> m {}`,
-		"ready\n" + `{"id":1}` + "\n" + `{"jsonrpc":"2.0","id":"a","result":1}`: `noise; noise; response a 1`,
-		`{"jsonrpc":"2.0","id":1,"error":"just text"}`:                          `response 1  just text`,
-		`{"jsonrpc":"2.0","id":1,"result":2,"error":null}`:                      `response 1 2 <nil>`,
-		`{"jsonrpc":"2.0","id":4,"result":` + huge + `}`:                        `response 4  the message is larger than the limit of 1000`,
-		`{"result":{"id":8,"x":` + huge + `},"jsonrpc":"2.0","id":5}`:           `response 5  the message is larger`,
-		`{"jsonrpc":"2.0","id":6,"method":"m","params":` + huge + `}`:           `{"jsonrpc":"2.0","id":6,"error":{"code":-32600`,
+		`{"jsonrpc":"2.0","id":9007199254740993,"result":{"b":1,"a":2}}`:               `response 9007199254740993 {"b":1,"a":2} <nil>`,
+		"\ufeff" + `{"jsonrpc":"2.0","method":"m","params":{}}` + "\r\n":               `request <nil> m {}`,
+		"ready\n" + `{"id":1}` + "\n" + `{"jsonrpc":"2.0","id":"a","result":1}`:        `noise; noise; response a 1`,
+		`[{"jsonrpc":"2.0","id":1,"method":"a"}, {"jsonrpc":"2.0","id":2,"result":3}]`: `request 1 a ; response 2 3`,
+		"[info] up\n[1]\n" + `[ok] {"jsonrpc":"2.0","id":2,"result":3}`:                `noise; noise; response 2 3`,
+		`{"jsonrpc":"2.0","id":1,"error":"just text"}`:                                 `response 1  just text`,
+		`{"jsonrpc":"2.0","id":1,"result":2,"error":null}`:                             `response 1 2 <nil>`,
+		`{"jsonrpc":"2.0","id":4,"result":` + huge + `}`:                               `response 4  the message is larger than the limit of 1000`,
+		`{"result":{"id":8,"x":` + huge + `},"jsonrpc":"2.0","id":5}`:                  `response 5  the message is larger`,
+		`{"jsonrpc":"2.0","id":6,"method":"m","params":` + huge + `}`:                  `{"jsonrpc":"2.0","id":6,"error":{"code":-32600`,
 	} {
 		if got := transcript(t, input, 1000); !strings.HasPrefix(got, want) {
 			t.Errorf("%.80s\n got %s\nwant %s", input, got, want)

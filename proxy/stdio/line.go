@@ -9,7 +9,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"codemode/typesgen/rawjson"
 )
 
 // A TooLargeError stands for a message that passed the size limit.
@@ -57,6 +60,21 @@ func readLine(in *bufio.Reader, maxBytes int) (line, error) {
 		}
 		return l, nil
 	}
+}
+
+// messages splits a batch, and is empty for any other line.
+func (l line) messages() (batch []line) {
+	if l.tooLarge != nil || jsontext.Value(l.text).Kind() != '[' {
+		return nil
+	}
+	items, err := rawjson.Items(l.text)
+	if err != nil || len(items) == 0 || !rawjson.View(items[0]).Get("jsonrpc").Exists() {
+		return nil
+	}
+	for _, item := range items {
+		batch = append(batch, line{text: item})
+	}
+	return batch
 }
 
 func (l line) decode() (jsonrpc.Message, error) {
