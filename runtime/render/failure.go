@@ -33,7 +33,7 @@ func subject(d *script.Diagnostic) string {
 // Excerpt shows a position with its line of source, or the part of a long line around it.
 func Excerpt(source string, at script.Position) string {
 	const reach = 100
-	lines := strings.Split(source, "\n")
+	lines := strings.SplitN(source, "\n", at.Line+1)
 	if at.Line < 1 || at.Line > len(lines) {
 		return ""
 	}
