@@ -111,8 +111,12 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 			}
 			return nil, c.needsLogin(ctx, response.Header, refusal)
 		case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && d.safe && response.Header.Get("Retry-After") != "":
+			excuse := readExcuse(response)
+			refusal, wait := c.statusError(response, excuse), retryAfter(response.Header, attempt)
+			if !d.safe && fromHandler(excuse) {
+				return nil, &Error{Fault: Refused, Sent: true, Err: refusal}
+			}
 			d.setSent(false)
-			refusal, wait := c.statusError(response, readExcuse(response)), retryAfter(response.Header, attempt)
 			if attempt >= mostAttempts || wait > clock.Left(ctx, time.Until(deadline)) {
 				return nil, &Error{Fault: Refused, Err: fmt.Errorf("%w; try again in %s", refusal, wait.Round(time.Second))}
 			}

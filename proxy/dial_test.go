@@ -124,6 +124,7 @@ func respond(status int, header, value, body string) func(http.ResponseWriter, s
 
 func TestOneFailedCallSparesTheSession(t *testing.T) {
 	const kind, json = "Content-Type", "application/json"
+	const own = `{"jsonrpc":"2.0","id":$ID,"error":{"code":-32603,"message":"made, but not linked"}}`
 	huge := `{"jsonrpc":"2.0","id":$ID,"result":{"a":"` + strings.Repeat("x", testMessageBytes) + `"}}`
 	for name, c := range map[string]struct {
 		answer func(http.ResponseWriter, string)
@@ -141,6 +142,8 @@ func TestOneFailedCallSparesTheSession(t *testing.T) {
 		"401":         {respond(401, kind, json, ""), NeedsLogin, false, "`codemode login hub`", true},
 		"403":         {respond(403, kind, json, ""), NeedsLogin, false, "`codemode login hub`", true},
 		"429":         {respond(429, "Retry-After", "3600", ""), Refused, false, "try again in 1h", true},
+		"own 404":     {respond(404, kind, json, own), Refused, true, "not linked", true},
+		"own 429":     {respond(429, kind, json, own), Refused, true, "not linked", true},
 		"redirect":    {respond(307, "Location", "http://127.0.0.1:1/mcp?key=hush", ""), Refused, false, "another origin", true},
 		"dropped":     {func(http.ResponseWriter, string) { panic(http.ErrAbortHandler) }, Unavailable, true, "connection", true},
 		"page":        {respond(200, kind, "text/html", "<html>"), Garbled, true, "text/html", false},

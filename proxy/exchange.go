@@ -40,10 +40,7 @@ func exchangeOf(ctx context.Context) *exchange {
 
 // markSent records that the server may have the request.
 func (e *exchange) markSent() {
-	e.mu.Lock()
-	e.sent = true
-	e.mu.Unlock()
-	if e.onSent != nil {
+	if e.setSent(true); e.onSent != nil {
 		e.onSent()
 	}
 }
@@ -65,6 +62,31 @@ func (e *exchange) outcome() (result *answer.Result, sent bool) {
 	defer e.mu.Unlock()
 	return e.result, e.sent
 }
+
+// claim reports whether a call is the exchange's own. The SDK may make others under the same context.
+func (e *exchange) claim(call httpCall) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.call.method != "" && e.call.method != call.method {
+		return false
+	}
+	e.call = httpCall{id: call.id, method: call.method, exchange: e}
+	return true
+}
+
+func (e *exchange) claimed() httpCall {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.call
+}
+
+func (e *exchange) setSent(sent bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.sent = sent
+}
+
+func (e *exchange) fail(failure *Error) { e.failure.Store(failure) }
 
 // A tap is a transport that serves the exchanges of the requests that pass through it.
 type tap struct {

@@ -70,28 +70,3 @@ func (c httpCall) fail(failure *Error) []byte {
 	}
 	return c.response("error", fmt.Appendf(nil, `{"code":%d,"message":%s}`, jsonrpc.CodeInternalError, rawjson.Quote(failure.Error())))
 }
-
-// claim reports whether a call is the exchange's own. The SDK may make others under the same context.
-func (e *exchange) claim(call httpCall) bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.call.method != "" && e.call.method != call.method {
-		return false
-	}
-	e.call = httpCall{id: call.id, method: call.method, exchange: e}
-	return true
-}
-
-func (e *exchange) claimed() httpCall {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.call
-}
-
-func (e *exchange) setSent(sent bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.sent = sent
-}
-
-func (e *exchange) fail(failure *Error) { e.failure.Store(failure) }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"codemode/proxy/stdio"
 )
@@ -20,17 +22,25 @@ func (u *Upstream) launch(ctx context.Context) (s *session, failure *Error) {
 	}
 	for _, era := range []string{handshakeEra, latestEra} {
 		child, err := stdio.Start(u.command(), u.pool.options.MessageBytes)
-		if errors.Is(err, exec.ErrNotFound) {
-			err = fmt.Errorf("the program %q is not on PATH (%s)", u.Config.Command, u.Config.Path(os.Getenv("PATH")))
-		}
 		if err != nil {
-			return nil, &Error{Err: err}
+			return nil, &Error{Err: u.explainStart(err)}
 		}
 		if s, failure = u.handshake(ctx, &childLink{tap{transport: child.Conn}, child}, era); failure == nil || failure.Fault != Refused {
 			break
 		}
 	}
 	return s, failure
+}
+
+func (u *Upstream) explainStart(err error) error {
+	notOnPath := errors.Is(err, exec.ErrNotFound)
+	switch command := u.Config.Command; {
+	case (notOnPath || errors.Is(err, fs.ErrNotExist)) && strings.Contains(command, " ") && len(u.Config.Args) == 0:
+		return fmt.Errorf(`there is no program named %q; "command" is the program alone, and its arguments go in "args"`, command)
+	case notOnPath:
+		return fmt.Errorf("the program %q is not on PATH (%s)", command, u.Config.Path(os.Getenv("PATH")))
+	}
+	return err
 }
 
 func (u *Upstream) command() *exec.Cmd {

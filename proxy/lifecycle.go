@@ -20,6 +20,8 @@ type tenancy struct {
 	tryingSince time.Time
 	// retired means that the entry has left the config.
 	retired bool
+	// holds counts the scripts that have called the server, and may again. A retired one waits for them.
+	holds int
 }
 
 // A life is one attempt to bring the server up, shared by all who wait for it, and the session that follows.
@@ -194,6 +196,22 @@ func (u *Upstream) live(l *life) {
 	u.rest()
 }
 
+// Hold keeps an edit of the config from ending the session, and so losing its state, until letGo.
+func (u *Upstream) Hold() (letGo func()) {
+	u.pool.mu.Lock()
+	defer u.pool.mu.Unlock()
+	u.holds++
+	return func() {
+		u.pool.mu.Lock()
+		u.holds--
+		retired := u.retired
+		u.pool.mu.Unlock()
+		if retired {
+			u.rest()
+		}
+	}
+}
+
 func (u *Upstream) release() {
 	u.pool.mu.Lock()
 	u.users--
@@ -213,7 +231,7 @@ func (u *Upstream) rest() {
 	u.lastUsed = time.Now()
 	switch limit := p.settings.Idle.Duration(); {
 	case u.current.state() != Running:
-	case u.retired:
+	case u.retired && u.holds == 0:
 		u.dismiss("its config changed")
 	case u.Config.KeepsAlive():
 	case u.idle == nil:

@@ -117,6 +117,19 @@ func TestReconfiguringKeepsWhatIsUnchanged(t *testing.T) {
 	}
 }
 
+func TestAHeldServerOutlastsAnEdit(t *testing.T) {
+	u, mock := withMock(t, proxytest.Quirks{})
+	letGo := u.Hold()
+	mustEcho(t, u)
+	u.pool.Configure(config.Default().Pool, nil)
+	mustEcho(t, u)
+	mustEcho(t, u)
+	if letGo(); len(mock.Events("start")) != 1 {
+		t.Errorf("it started %d times", len(mock.Events("start")))
+	}
+	proxytest.Eventually(t, "the server stops", func() bool { return !running(mock) })
+}
+
 // The soak makes 10,000 calls while the servers are killed at random. TestMain looks for leaked goroutines.
 func TestSoak(t *testing.T) {
 	const callers, each = 10, 1000

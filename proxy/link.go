@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -53,7 +54,7 @@ func (u *Upstream) open(ctx context.Context) (*session, *Error) {
 
 // handshake opens a session over a link, and closes the link if it cannot.
 func (u *Upstream) handshake(ctx context.Context, l link, era string) (*session, *Error) {
-	s := &session{upstream: u, link: l, ended: make(chan struct{}), listing: make(chan struct{}, 1)}
+	s := &session{upstream: u, link: l, ended: make(chan struct{}), listing: make(chan struct{}, 1), refetches: rate.NewLimiter(1, 5)}
 	s.end = sync.OnceFunc(func() { close(s.ended) })
 	client := mcp.NewClient(&mcp.Implementation{Name: "codemode", Version: u.pool.options.Version}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{

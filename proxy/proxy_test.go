@@ -79,6 +79,13 @@ func TestCatalogIsWholeDespiteQuirks(t *testing.T) {
 	}
 }
 
+func TestPagesShareOneLimit(t *testing.T) {
+	tool := `{"name":"t","description":"` + strings.Repeat("x", testMessageBytes/3) + `"}`
+	u, _ := withMock(t, proxytest.Quirks{PageSize: 1, Tools: jsontext.Value("[" + strings.Repeat(tool+",", 3) + tool + "]")})
+	_, err := u.Catalog(t.Context(), Live)
+	wantFault(t, err, TooLarge, false, "messageBytes")
+}
+
 func TestBrokenToolHarmsNoOther(t *testing.T) {
 	u, _ := withMock(t, proxytest.Quirks{Tools: jsontext.Value(
 		`[7, {"description":"no name"}, {"name":"odd","inputSchema":"x","annotations":{"readOnlyHint":"yes"}}, {"name":"fine"}]`)})

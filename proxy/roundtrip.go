@@ -103,10 +103,16 @@ var aboutSession = regexp.MustCompile(`(?i)session[ _-]?id|(invalid|unknown|no|m
 func disownsSession(status int, body []byte) bool {
 	code := rawjson.View(body).Get("error.code").Int()
 	if status == http.StatusNotFound {
-		return code != jsonrpc.CodeMethodNotFound || aboutSession.Match(body)
+		return code != jsonrpc.CodeMethodNotFound && !fromHandler(body) || aboutSession.Match(body)
 	}
 	fromTransport := code == 0 || code == jsonrpc.CodeInvalidRequest || isTransportCode(code)
 	return status == http.StatusBadRequest && (len(body) == 0 || fromTransport && aboutSession.Match(body))
+}
+
+// fromHandler reports whether a failure is the tool's own, whatever status it came with: a wrapper may pass on that of its API.
+func fromHandler(body []byte) bool {
+	code := rawjson.View(body).Get("error.code").Int()
+	return rawjson.View(body).Get("id").Type == gjson.Number && (code == jsonrpc.CodeInternalError || code == jsonrpc.CodeInvalidParams)
 }
 
 // judge classes a response that is no success.
@@ -162,7 +168,7 @@ func (c *courier) statusError(response *http.Response, body []byte) error {
 	if address := c.endpoint; len(address.RequestURI()) > 1 {
 		message = strings.ReplaceAll(message, address.RequestURI(), "/…")
 	}
-	return fmt.Errorf("%s (%.300s)", status, message)
+	return fmt.Errorf("%s (%s)", status, message)
 }
 
 // receive puts the body of a success within bounds, and takes from it the result of the call.

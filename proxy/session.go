@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+	"golang.org/x/time/rate"
 
 	"codemode/proxy/answer"
 	"codemode/proxy/catalog"
@@ -29,6 +31,9 @@ type session struct {
 	called atomic.Bool
 	// mourned means that the breaker has been told of the session's loss.
 	mourned atomic.Bool
+
+	refetches  *rate.Limiter
+	refetchDue atomic.Bool
 
 	listing chan struct{} // held while the tools are fetched
 	mu      sync.Mutex
@@ -75,7 +80,7 @@ func (s *session) request(ctx context.Context, onSent func(), send func(context.
 // pages gathers the items under key from every page of a list. A server without the method has none.
 func (s *session) pages(ctx context.Context, key string, send func(ctx context.Context, cursor string) error) (items []gjson.Result, _ *Error) {
 	const mostPages = 10_000
-	seen := map[string]bool{}
+	seen, room := map[string]bool{}, s.upstream.pool.options.MessageBytes
 	for cursor := ""; !seen[cursor]; {
 		if seen[cursor] = true; len(seen) > mostPages {
 			return nil, &Error{Fault: TooLarge, Err: fmt.Errorf("its list of %s goes on past %d pages", key, mostPages)}
@@ -86,6 +91,9 @@ func (s *session) pages(ctx context.Context, key string, send func(ctx context.C
 				break
 			}
 			return nil, failure
+		}
+		if room -= len(page.Whole); room < 0 {
+			return nil, &Error{Fault: TooLarge, Err: fmt.Errorf("its list of %s goes on past %d bytes (limits.messageBytes)", key, s.upstream.pool.options.MessageBytes)}
 		}
 		items = append(items, rawjson.View(page.Whole).Get(key).Array()...)
 		cursor = rawjson.View(page.Whole).Get("nextCursor").String()
@@ -101,9 +109,16 @@ func (s *session) forgetTools() {
 }
 
 // toolsChanged fetches the tools again, on the side: a notification's handler holds up the connection.
+// Some servers announce a change at every listing, so the fetches are spaced.
 func (s *session) toolsChanged() {
 	s.forgetTools()
-	go func() { _, _ = s.upstream.Catalog(s.upstream.pool.life, Cached) }()
+	if !s.refetchDue.Swap(true) {
+		time.AfterFunc(s.refetches.Reserve().Delay(), func() {
+			if s.refetchDue.Store(false); s.alive() {
+				_, _ = s.upstream.Catalog(s.upstream.pool.life, Cached)
+			}
+		})
+	}
 }
 
 func (s *session) knownTools() (*catalog.Catalog, int) {

@@ -3,6 +3,8 @@
 package answer
 
 import (
+	"strings"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
@@ -53,24 +55,32 @@ func scan(s *rawjson.Scanner) *Result {
 	if s.Kind() != '{' {
 		return &Result{Whole: s.Value()}
 	}
-	r := new(Result)
+	r, strange := new(Result), false
 	r.Whole = s.Each('{', func(key string) {
 		switch kind := s.Kind(); {
+		case kind == 'n' || key == "_meta":
+			s.Value()
 		case key == "content" && kind == '[':
+			r.Blocks = nil
 			s.Each('[', func(string) { r.Blocks = append(r.Blocks, scanBlock(s)) })
-		case key == "content" && kind != 'n':
+		case key == "content":
 			// Content that is no list is still the answer, and is not dropped.
-			r.Blocks = append(r.Blocks, scanBlock(s))
-		case key == "structuredContent" && kind != 'n':
+			r.Blocks = []Block{scanBlock(s)}
+		case key == "structuredContent":
 			r.scanStructured(s)
 		case key == "isError":
-			r.IsError = s.Value().Kind() == 't'
+			r.IsError = strings.Trim(string(s.Value()), `"`) == "true"
 		case key == "resultType":
 			r.AsksInput = string(s.Value()) == `"input_required"`
 		default:
 			s.Value()
+			strange = true
 		}
 	})
+	// So is a result in a form of the server's own, such as the toolResult of the first protocol.
+	if strange && r.Blocks == nil && r.Structured == nil {
+		r.Blocks = []Block{{Raw: r.Whole}}
+	}
 	return r
 }
 

@@ -136,7 +136,7 @@ func (a *Account) refresh(ctx context.Context, r *record) error {
 		r.Grant.take(token)
 	case !refused:
 		return fmt.Errorf("its token could not be renewed: %w", err)
-	case refusal.Response.StatusCode >= http.StatusInternalServerError, refusal.Response.StatusCode == http.StatusTooManyRequests:
+	case !rejectsGrant(refusal):
 		return fmt.Errorf("its token could not be renewed: the authorization server answered HTTP %d", refusal.Response.StatusCode)
 	default:
 		r.Grant = grant{Scopes: r.Grant.Scopes}
@@ -145,6 +145,16 @@ func (a *Account) refresh(ctx context.Context, r *record) error {
 		}
 	}
 	return nil
+}
+
+// rejectsGrant tells the authorization server's own verdict from an outage, or from a firewall's page.
+func rejectsGrant(refusal *oauth2.RetrieveError) bool {
+	switch status := refusal.Response.StatusCode; {
+	case status == http.StatusBadRequest, status == http.StatusUnauthorized:
+		return true
+	default:
+		return refusal.ErrorCode != "" && status != http.StatusTooManyRequests && status < http.StatusInternalServerError
+	}
 }
 
 // Challenged keeps a refusal's demands for the next login.

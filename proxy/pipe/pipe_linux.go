@@ -12,9 +12,10 @@ import (
 )
 
 // Widen lets a large message pass in a few steps, not in hundreds. If the kernel refuses, it is only slower.
+// All of a user's pipes share a quota, commonly 64 MB.
 func Widen(pipe *os.File) {
 	if conn, err := pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
+		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 256<<10) })
 	}
 }
 

@@ -19,5 +19,12 @@ func PollStdin() bool {
 	return true
 }
 
+// RestoreStdin undoes [PollStdin] for whoever reads on after this process.
+func RestoreStdin() {
+	if inherited != nil {
+		_ = syscall.SetNonblock(syscall.Stdin, false)
+	}
+}
+
 // inherited keeps the first files from being collected, which would close their descriptors.
 var inherited []*os.File

@@ -125,7 +125,7 @@ func (l *Listing) Search(query string, limit int, model *search.Model) (entries 
 		entries = l.Named(query)
 	}
 	weak = len(entries) == 0
-	for _, hit := range l.indexFor(model).Search(query, limit, nil) {
+	for _, hit := range l.indexFor(model).Search(query, limit) {
 		if weak = weak && hit.Weak; !slices.Contains(entries, l.Entries[hit.Doc]) {
 			entries = append(entries, l.Entries[hit.Doc])
 		}

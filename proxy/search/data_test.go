@@ -87,7 +87,7 @@ func loadQueries(path string) (queries []labelledQuery) {
 func (s labelledSet) hitRates(model *Model) (first, five float64) {
 	index := NewIndex(s.docs, model)
 	for _, query := range s.queries {
-		rank := slices.IndexFunc(index.Search(query.text, 5, nil), func(hit Hit) bool {
+		rank := slices.IndexFunc(index.Search(query.text, 5), func(hit Hit) bool {
 			return slices.Contains(query.relevant, s.docs[hit.Doc].Server+"/"+s.docs[hit.Doc].Name)
 		})
 		if rank == 0 {

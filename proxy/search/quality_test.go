@@ -34,7 +34,7 @@ func TestEveryRealToolIsFoundByItsName(t *testing.T) {
 	docs := realTools(t, 0)
 	index := NewIndex(docs, realModel(t))
 	for i, doc := range docs {
-		if hits := index.Search(doc.Server+"."+doc.Name, 1, nil); len(hits) != 1 || hits[0].Doc != i {
+		if hits := index.Search(doc.Server+"."+doc.Name, 1); len(hits) != 1 || hits[0].Doc != i {
 			t.Errorf("%s.%s gave %v", doc.Server, doc.Name, hits)
 		}
 	}
@@ -43,12 +43,12 @@ func TestEveryRealToolIsFoundByItsName(t *testing.T) {
 func TestRealModelTellsNonsenseAndStrangers(t *testing.T) {
 	index := NewIndex(realTools(t, 0), realModel(t))
 	for _, nonsense := range []string{"zzzz qqqq", "xqzvk", "asdfghjkl", "zxqv wvut plok"} {
-		if hits := index.Search(nonsense, 5, nil); len(hits) > 0 {
+		if hits := index.Search(nonsense, 5); len(hits) > 0 {
 			t.Errorf("%q gave %v", nonsense, hits)
 		}
 	}
 	for query, weak := range map[string]bool{"bake sourdough bread": true, "weather forecast": true, "make a folder": false, "open a PR": false} {
-		if hits := index.Search(query, 1, nil); len(hits) != 1 || hits[0].Weak != weak {
+		if hits := index.Search(query, 1); len(hits) != 1 || hits[0].Weak != weak {
 			t.Errorf("%q gave %v, want Weak %v", query, hits, weak)
 		}
 	}
@@ -64,7 +64,7 @@ func BenchmarkSearch10000(b *testing.B) {
 	for name, query := range map[string]string{"sentence": "list the open pull requests of a repository with their reviews", "huge": long.String()} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				index.Search(query, 8, nil)
+				index.Search(query, 8)
 			}
 		})
 	}

@@ -28,9 +28,8 @@ const (
 // shortlist is how many hits the second pass may reorder.
 const shortlist = 30
 
-// Search returns the best limit matches for text, the best first, among the documents
-// that keep accepts. keep may be nil. Ties go to the earlier document.
-func (x *Index) Search(text string, limit int, keep func(doc int) bool) []Hit {
+// Search returns the best limit matches for text, the best first. Ties go to the earlier document.
+func (x *Index) Search(text string, limit int) []Hit {
 	limit = min(limit, len(x.entries))
 	if limit <= 0 {
 		return nil
@@ -42,7 +41,7 @@ func (x *Index) Search(text string, limit int, keep func(doc int) bool) []Hit {
 	hits := make([]Hit, 0, len(keywords))
 	var bestKeywords float32
 	for doc, score := range keywords {
-		if (score > 0 || cosines[doc] >= leastCosine || exactness[doc] > 0) && (keep == nil || keep(doc)) {
+		if score > 0 || cosines[doc] >= leastCosine || exactness[doc] > 0 {
 			hits = append(hits, Hit{Doc: doc})
 			bestKeywords = max(bestKeywords, score)
 		}

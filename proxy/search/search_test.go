@@ -43,12 +43,12 @@ func TestFirstHit(t *testing.T) {
 			"天气":                                 7,
 			"doIt":                               8,
 		} {
-			if hits := index.Search(query, 3, nil); len(hits) == 0 || hits[0].Doc != want {
+			if hits := index.Search(query, 3); len(hits) == 0 || hits[0].Doc != want {
 				t.Errorf("%q gave %v, want %d first", query, hits, want)
 			}
 		}
 		for _, query := range []string{"", " ?! ", "of the", "xqzvk", "\xff\xfe", strings.Repeat("z", 1<<20)} {
-			if hits := index.Search(query, 3, nil); len(hits) > 0 {
+			if hits := index.Search(query, 3); len(hits) > 0 {
 				t.Errorf("%.20q gave %v", query, hits)
 			}
 		}
@@ -56,10 +56,10 @@ func TestFirstHit(t *testing.T) {
 }
 
 func TestOnlyAModelMatchesByMeaning(t *testing.T) {
-	if hits := NewIndex(sample, nil).Search("cats", 3, nil); len(hits) > 0 {
+	if hits := NewIndex(sample, nil).Search("cats", 3); len(hits) > 0 {
 		t.Errorf("keywords gave %v", hits)
 	}
-	if hits := NewIndex(sample, tinyModel(t)).Search("cats", 3, nil); len(hits) != 1 || hits[0].Doc != 9 {
+	if hits := NewIndex(sample, tinyModel(t)).Search("cats", 3); len(hits) != 1 || hits[0].Doc != 9 {
 		t.Errorf("the model gave %v", hits)
 	}
 }
@@ -67,14 +67,14 @@ func TestOnlyAModelMatchesByMeaning(t *testing.T) {
 func TestWeakHits(t *testing.T) {
 	index := NewIndex(sample, nil)
 	for query, weak := range map[string]bool{"switch branch": false, "do_it": false, "prune apple tree branches before winter": true} {
-		if hits := index.Search(query, 1, nil); len(hits) != 1 || hits[0].Weak != weak {
+		if hits := index.Search(query, 1); len(hits) != 1 || hits[0].Weak != weak {
 			t.Errorf("%q gave %v, want Weak %v", query, hits, weak)
 		}
 	}
 }
 
 func TestNothingToFind(t *testing.T) {
-	if hits := append(NewIndex(nil, tinyModel(t)).Search("cat", 5, nil), NewIndex(sample, nil).Search("search", -1, nil)...); len(hits) > 0 {
+	if hits := append(NewIndex(nil, tinyModel(t)).Search("cat", 5), NewIndex(sample, nil).Search("search", -1)...); len(hits) > 0 {
 		t.Errorf("got %v", hits)
 	}
 }
@@ -92,16 +92,15 @@ func TestHitsAreOrderedFilteredAndIndependentOfTheLimit(t *testing.T) {
 	for i := range docs {
 		docs[i] = Document{Server: phrase(1), Name: phrase(3), Description: phrase(9)}
 	}
-	keep := func(doc int) bool { return doc%3 != 0 }
 	for _, model := range []*Model{nil, tinyModel(t)} {
 		index, twin := NewIndex(docs, model), NewIndex(docs, model)
 		for range 100 {
 			query, limit := phrase(5), 1+random.IntN(60)
-			all := index.Search(query, math.MaxInt, keep)
-			if !slices.IsSortedFunc(all, byRank) || slices.ContainsFunc(all, func(h Hit) bool { return !keep(h.Doc) || math.IsNaN(h.Score) }) {
+			all := index.Search(query, math.MaxInt)
+			if !slices.IsSortedFunc(all, byRank) || slices.ContainsFunc(all, func(h Hit) bool { return math.IsNaN(h.Score) }) {
 				t.Fatalf("%q gave %v", query, all)
 			}
-			if some := twin.Search(query, limit, keep); !slices.Equal(some, first(all, limit)) {
+			if some := twin.Search(query, limit); !slices.Equal(some, first(all, limit)) {
 				t.Fatalf("%q: the best %d are %v, but all are %v", query, limit, some, all)
 			}
 		}

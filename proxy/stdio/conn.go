@@ -38,6 +38,7 @@ type Conn struct {
 	closed    chan struct{}
 	closeOnce sync.Once
 	abandoned sync.Map // IDs of requests that the peer cancelled
+	methods   sync.Map // those that have been sent
 }
 
 // NewConn reads messages of up to maxBytes from in, and writes to out.
@@ -64,10 +65,11 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 			return nil, err
 		}
 		message, fault := line.decode()
-		if fault == nil {
+		if fault == nil && !c.quotesUs(line, message) {
 			return message, nil
 		}
 		switch id, isRequest := line.envelope(); {
+		case fault == nil:
 		case id.IsValid() && isRequest:
 			refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fault.Error()}
 			if err := c.Write(ctx, &jsonrpc.Response{ID: id, Error: refusal}); err != nil {
@@ -79,6 +81,16 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 			c.Noise(line.text)
 		}
 	}
+}
+
+// quotesUs reports whether a line is the peer's log of a request that it had from us.
+func (c *Conn) quotesUs(l line, message jsonrpc.Message) bool {
+	request, ok := message.(*jsonrpc.Request)
+	if ok && len(l.preamble()) > 0 {
+		_, sent := c.methods.Load(request.Method)
+		return sent
+	}
+	return false
 }
 
 // nextLine takes the messages of a batch as lines of their own, so each is answered on its own.
@@ -100,6 +112,9 @@ func (c *Conn) Write(ctx context.Context, message jsonrpc.Message) error {
 		if _, abandoned := c.abandoned.LoadAndDelete(response.ID); abandoned {
 			return nil
 		}
+	}
+	if request, ok := message.(*jsonrpc.Request); ok {
+		c.methods.LoadOrStore(request.Method, true)
 	}
 	line, err := encode(message)
 	if err != nil {

@@ -53,6 +53,17 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestALogOfOurRequestIsNoRequest(t *testing.T) {
+	const ours, theirs = `{"jsonrpc":"2.0","id":1,"method":"tools/call"}`, `{"jsonrpc":"2.0","id":1,"method":"ping"}`
+	conn := NewConn(strings.NewReader("received: "+ours+"\nworking... "+theirs), io.Discard, 1000, func() {})
+	if err := conn.Write(t.Context(), &jsonrpc.Request{Method: "tools/call"}); err != nil {
+		t.Fatal(err)
+	}
+	if message, err := conn.Read(t.Context()); err != nil || message.(*jsonrpc.Request).Method != "ping" {
+		t.Errorf("got %+v, %v", message, err)
+	}
+}
+
 // Whatever comes before it, a well-formed message on a line of its own gets through.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"", "{", `{"jsonrpc":"2.0","id":[],"result":1}`, `{"id":1,"jsonrpc":"2.0","method":`, "\xff\x00[[[", strings.Repeat("{", 3000)} {

@@ -81,9 +81,11 @@ func (l line) decode() (jsonrpc.Message, error) {
 	if l.tooLarge != nil {
 		return nil, l.tooLarge
 	}
-	// A banner printed without its newline runs into the message that follows it.
-	return decode(l.text[max(0, bytes.IndexByte(l.text, '{')):])
+	return decode(l.text[len(l.preamble()):])
 }
+
+// preamble is what comes before the message. A banner printed without its newline runs into the message that follows it.
+func (l line) preamble() []byte { return l.text[:max(0, bytes.IndexByte(l.text, '{'))] }
 
 // SDKs write the id either first or last, with at most the version and method beside it.
 var envelopePatterns = sync.OnceValues(func() (first, last *regexp.Regexp) {
