@@ -19,10 +19,15 @@ func (h Home) Bearer(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	text, err := os.ReadFile(h.BearerPath())
-	if token := strings.TrimSpace(string(text)); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if token, err := h.ReadBearer(); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return token, err
 	}
 	token := rand.Text() + rand.Text()
 	return token, writeFile(h.BearerPath(), []byte(token+"\n"))
+}
+
+// ReadBearer returns the token as its file has it now.
+func (h Home) ReadBearer() (string, error) {
+	text, err := os.ReadFile(h.BearerPath())
+	return strings.TrimSpace(string(text)), err
 }

@@ -3,10 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
 	"codemode/store/config"
@@ -24,13 +21,9 @@ func EditConfig(ctx context.Context, path string, edit func(*config.Document) er
 		return err
 	}
 	defer unlock()
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	document, err := config.ParseDocument(data)
+	document, err := config.ReadDocument(path)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	}
 	before := document.Bytes()
 	if err := edit(document); err != nil || bytes.Equal(before, document.Bytes()) {

@@ -60,17 +60,29 @@ func (db *DB) runs(ctx context.Context, owner *string, filter RunFilter) ([]Run,
 	where(filter.Text != "", "title "+db.engine.likeAnyCase()+" $%d ESCAPE '!'", "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "").Replace(filter.Text)+"%")
 	query := fmt.Sprintf(`SELECT %s FROM runs WHERE %s ORDER BY started DESC LIMIT $%d`, runColumns, strings.Join(conditions, " AND "), len(args)+1)
 	runs, err := readAll(ctx, db, stmt(query, append(args, filter.Limit)...), (*Run).columns)
-	for i := range runs {
-		db.settle(ctx, &runs[i])
+	for i := 0; i < len(runs) && err == nil; i++ {
+		err = db.settle(ctx, &runs[i])
 	}
 	return runs, err
 }
 
-// settle marks a run that will never finish.
-func (db *DB) settle(ctx context.Context, run *Run) {
-	if run.Outcome == RunRunning && !db.alive(ctx, run.instance) {
+// settle completes the entry of a run that has not finished, from the journal, and marks it if it never will.
+func (db *DB) settle(ctx context.Context, run *Run) error {
+	if run.Outcome != RunRunning {
+		return nil
+	}
+	writes, err := readAll(ctx, db, stmt(`SELECT server, tool, outcome FROM journal WHERE chain = $1 AND run = $2 AND kind = 'write' ORDER BY seq`, run.Chain, run.ID),
+		func(c *RunCall) []any {
+			c.Write, c.Decision = true, "sent"
+			return []any{&c.Server, &c.Tool, &c.Outcome}
+		})
+	if run.Calls, run.Writes = len(writes), len(writes); run.Detail != nil {
+		run.Detail.Calls = writes
+	}
+	if !db.alive(ctx, run.instance) {
 		run.Outcome = RunKilled
 	}
+	return err
 }
 
 // Run returns any user's run, with its detail.
@@ -95,15 +107,8 @@ func (db *DB) run(ctx context.Context, owner *string, id string) (*Run, error) {
 	if err == nil {
 		err = json.Unmarshal(detail, run.Detail)
 	}
-	if err == nil && run.Outcome == RunRunning {
-		// Only the journal knows how far such a run has got.
-		run.Detail.Calls, err = readAll(ctx, db, stmt(`SELECT server, tool, outcome FROM journal WHERE chain = $1 AND run = $2 AND kind = 'write' ORDER BY seq`, run.Chain, id),
-			func(c *RunCall) []any {
-				c.Write, c.Decision = true, "sent"
-				return []any{&c.Server, &c.Tool, &c.Outcome}
-			})
-		run.Calls, run.Writes = len(run.Detail.Calls), len(run.Detail.Calls)
-		db.settle(ctx, run)
+	if err == nil {
+		err = db.settle(ctx, run)
 	}
 	return run, err
 }

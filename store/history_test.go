@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"codemode/store/config"
 )
 
@@ -97,6 +99,21 @@ func TestPruning(t *testing.T) {
 		var left int
 		if check(t, db.readRow(t.Context(), stmt(`SELECT COUNT(*) FROM journal`), &left)); left != 0 {
 			t.Errorf("%d journal entries are left", left)
+		}
+	})
+}
+
+func TestLargeValuesCrowdOutNoJournal(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, open func() *DB) {
+		db := open()
+		account := db.Account("")
+		check(t, account.NewChain(newRun("failed", time.Hour, RunRunning)).Finish(t.Context(), newRun("failed", time.Hour, "timeout"), Ending{Put: []Entry{aWrite}}))
+		check(t, account.Stash(t.Context(), map[string]jsontext.Value{"big": jsontext.Value(strings.Repeat("1", 2<<20))}))
+		db.Record(newRun("later", -time.Second, RunOK))
+		db.flush()
+		check(t, db.prune(t.Context(), time.Now().Add(time.Minute), config.History{Days: 7, MaxMB: 1}))
+		if big, _ := account.Stashed(t.Context(), "big"); big != nil || ids(t, db, RunFilter{}) != "later:ok failed:timeout" {
+			t.Errorf("kept %d bytes, and %s", len(big), ids(t, db, RunFilter{}))
 		}
 	})
 }

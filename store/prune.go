@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -53,23 +54,43 @@ func (db *DB) Tend(keep config.History) {
 }
 
 // prune drops all that is older than the history keeps, or than fits its size. A chain goes whole or stays whole.
+// Journals have a claim to half the size, since without its journal a failed run's writes could only be made again.
 func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) error {
-	cutoff, err := db.cutoffForSize(ctx, keep.Bytes())
-	if err != nil {
-		return err
+	aged := now.Add(-keep.Age()).UnixMicro()
+	cutoff, err := db.cutoffForSize(ctx, `SELECT touched, `+journalBytes+` FROM journal JOIN chains ON chains.id = journal.chain`, keep.Bytes()/2)
+	if err == nil {
+		err = db.pruneChains(ctx, max(cutoff, aged), now)
 	}
-	cutoff = max(cutoff, now.Add(-keep.Age()).UnixMicro())
-	const (
-		expired  = `SELECT id FROM chains WHERE touched < $1 AND (holder = '' OR touched < $2)`
-		batch    = 2000 // keeps the database free for the journal
-		catalogs = 90 * 24 * time.Hour
-	)
+	if err == nil {
+		cutoff, err = db.cutoffForSize(ctx, fmt.Sprintf(`SELECT started, 300 + length(detail) FROM runs
+			UNION ALL SELECT stored, length(value) FROM stash
+			UNION ALL SELECT %d, %s FROM journal`, now.UnixMicro(), journalBytes), keep.Bytes())
+	}
+	if err == nil {
+		err = db.pruneRest(ctx, max(cutoff, aged), now)
+	}
+	return err
+}
+
+const journalBytes = `100 + length(args) + length(result)`
+
+func (db *DB) pruneChains(ctx context.Context, cutoff int64, now time.Time) error {
+	const expired = `SELECT id FROM chains WHERE touched < $1 AND (holder = '' OR touched < $2)`
 	abandoned := now.Add(-longestHold).UnixMicro()
-	_, err = db.write(ctx,
+	_, err := db.write(ctx,
 		stmt(`DELETE FROM runs WHERE chain IN (`+expired+`) AND started < $1`, cutoff, abandoned),
 		stmt(`DELETE FROM journal WHERE chain IN (`+expired+`)`, cutoff, abandoned),
 		stmt(`DELETE FROM approvals WHERE chain IN (`+expired+`)`, cutoff, abandoned),
-		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned),
+		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned))
+	return err
+}
+
+func (db *DB) pruneRest(ctx context.Context, cutoff int64, now time.Time) error {
+	const (
+		batch    = 2000 // keeps the database free for the journal
+		catalogs = 90 * 24 * time.Hour
+	)
+	_, err := db.write(ctx,
 		stmt(`DELETE FROM stash WHERE stored < $1`, cutoff),
 		stmt(`DELETE FROM run_totals WHERE hour < $1`, dayOf(time.UnixMicro(cutoff))),
 		stmt(`DELETE FROM tool_totals WHERE day < $1`, dayOf(time.UnixMicro(cutoff))),
@@ -81,14 +102,11 @@ func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) err
 	return err
 }
 
-// cutoffForSize returns the time since which the history fills most of its size, or 0 if all of it fits.
+// cutoffForSize returns the time since which some items fill most of a size, or 0 if all of them fit. The query gives each one's time and bytes.
 // The newest run, and what it stashed, is kept whatever its size.
-func (db *DB) cutoffForSize(ctx context.Context, most int64) (cutoff int64, err error) {
+func (db *DB) cutoffForSize(ctx context.Context, items string, most int64) (cutoff int64, err error) {
 	err = db.readRow(ctx, stmt(`
-		WITH items (stored, bytes) AS (
-			SELECT started, 300 + length(detail) FROM runs
-			UNION ALL SELECT stored, length(value) FROM stash
-			UNION ALL SELECT touched, 100 + length(args) + length(result) FROM journal JOIN chains ON chains.id = journal.chain)
+		WITH items (stored, bytes) AS (`+items+`)
 		SELECT CASE WHEN (SELECT SUM(bytes) FROM items) > CAST($1 AS BIGINT) THEN (
 			SELECT MAX(stored) + 1 FROM (SELECT stored, SUM(bytes) OVER (ORDER BY stored DESC) AS newer FROM items) AS totals WHERE newer > CAST($2 AS BIGINT))
 		ELSE 0 END`, most, most/10*8), &cutoff)

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store/config"
+	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 )
 
@@ -69,6 +70,9 @@ func parseTool(data []byte, name string) (*Tool, error) {
 	if err == nil {
 		err = rawjson.Explain(json.Unmarshal(text, tool))
 	}
+	if err == nil && tool.Language == "" {
+		err = checkLanguageKey(text)
+	}
 	if err == nil {
 		err = tool.complete(name)
 	}
@@ -76,6 +80,16 @@ func parseTool(data []byte, name string) (*Tool, error) {
 		return nil, err
 	}
 	return tool, nil
+}
+
+// checkLanguageKey looks for a misspelt "language", without which a tool would get another dialect's results.
+func checkLanguageKey(text jsontext.Value) error {
+	for key := range rawjson.View(text).ForEach {
+		if meant, near := ident.NearMiss(key.Str, []string{"language"}); near && key.Str != meant {
+			return fmt.Errorf("unknown key %q; did you mean %q?", key.Str, meant)
+		}
+	}
+	return nil
 }
 
 func (t *Tool) complete(fileName string) error {

@@ -30,6 +30,9 @@ type Config struct {
 	Database string       `json:"database"`
 	HTTP     HTTPSettings `json:"http"`
 
+	// Ignored names the keys that were let pass as another client's.
+	Ignored []string `json:"-"`
+
 	secrets secrets // those met while variables were expanded
 }
 

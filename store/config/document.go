@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -117,6 +119,19 @@ func (d *Document) RemoveServer(name string) bool {
 		return true
 	}
 	return false
+}
+
+// ReadDocument reads a config file for editing, whatever is wrong with its settings. No file is an empty one.
+func ReadDocument(path string) (*Document, error) {
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	document, err := ParseDocument(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return document, nil
 }
 
 // Literal escapes text so that it holds no variable.

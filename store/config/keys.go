@@ -68,10 +68,19 @@ func judgeKey(key string, ours []string, in reflect.Type) error {
 	switch {
 	case near:
 		return fmt.Errorf("unknown key %q; did you mean %q?", key, meant)
+	case key == "policy":
+		return errors.New(`"policy" belongs at the top level, with rules such as {"match": "SERVER.*", "action": "deny"}`)
 	case slices.Contains(sharedWithClients, in):
 		return nil
 	}
 	return errors.New(strings.TrimSpace(fmt.Sprintf("unknown key %q; the keys here are %s. %s", key, strings.Join(ours, ", "), ident.DidYouMean(key, ours))))
+}
+
+// foreignKeys returns the keys of an object that a T has no use for.
+func foreignKeys[T any](text jsontext.Value) []string {
+	members, _ := rawjson.Members(text)
+	fields := fieldsOf(reflect.TypeFor[T]())
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(members)), func(key string) bool { return fields[key] != nil || key == "$schema" })
 }
 
 // singular makes "policies" meet "policy".

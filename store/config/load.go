@@ -59,14 +59,19 @@ func (l *loader) load() error {
 	if err := l.decode("", l.text, &f); err != nil {
 		return err
 	}
+	c.Ignored = append(c.Ignored, foreignKeys[file](l.text)...)
 	for list, entries := range map[jsontext.Pointer]map[string]jsontext.Value{"/mcpServers": f.MCPServers, "/servers": f.VSCodeServers} {
 		for name := range entries {
 			if f.MCPServers[name] != nil && f.VSCodeServers[name] != nil {
 				return l.at(list.AppendToken(name), fmt.Errorf(`the server %q is under both "mcpServers" and "servers"`, name))
 			}
+			for _, key := range foreignKeys[Server](entries[name]) {
+				c.Ignored = append(c.Ignored, name+"."+key)
+			}
 			c.Servers = append(c.Servers, l.server(name, list.AppendToken(name)))
 		}
 	}
+	slices.Sort(c.Ignored)
 	slices.SortFunc(c.Servers, func(a, b Server) int { return cmp.Compare(a.Name, b.Name) })
 
 	// Only a command that serves HTTP needs its variables to be set.

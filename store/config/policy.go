@@ -54,10 +54,28 @@ func (p Policy) Decide(call Call) Rule {
 // Covers reports whether the rule matches a call.
 func (r Rule) Covers(call Call) bool { return r.covers(call, spellingsOf(call.Server, call.Tool)) }
 
+// Shadows reports whether r surely matches all that a later rule does, and does otherwise with it.
+func (r Rule) Shadows(later Rule) bool {
+	return r.Action != later.Action && (later.WritesOnly || !r.WritesOnly) && r.Match.Match(string(later.Match))
+}
+
 func (r Rule) covers(call Call, spellings []string) bool {
-	return (call.Write || !r.WritesOnly) && slices.ContainsFunc(spellings, func(spelling string) bool {
+	if r.WritesOnly && !call.Write {
+		return false
+	}
+	return r.Action != Allow && r.Match.mayMean(call) || slices.ContainsFunc(spellings, func(spelling string) bool {
 		return r.Match.Match(spelling) && (r.Action != Allow || !call.HasTwin || strings.HasSuffix(spelling, "."+call.Tool))
 	})
+}
+
+// mayMean reads a rule that restricts as widely as a script may spell a name. It also takes a server alone, and server__tool.
+func (p Pattern) mayMean(call Call) bool {
+	if !strings.Contains(string(p), "*") {
+		fold := ident.Fold(string(p))
+		return fold != "" && (fold == ident.Fold(call.Server) && !strings.Contains(string(p), ".") || fold == ident.Fold(call.Server+call.Tool))
+	}
+	loose, server, tool := Pattern(strings.ToLower(strings.ReplaceAll(string(p), "-", "_"))), ident.Snake(call.Server), ident.Snake(call.Tool)
+	return loose.Match(server+"."+tool) || strings.Contains(string(p), "__") && loose.Match(server+"__"+tool)
 }
 
 // spellingsOf lists the ways in which a rule may name a tool.

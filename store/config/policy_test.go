@@ -14,3 +14,15 @@ func TestOnlyItsExactNameAllowsATwin(t *testing.T) {
 		}
 	}
 }
+
+func TestARestrictionIsReadWidely(t *testing.T) {
+	call := Call{Server: "git-hub", Tool: "delete_all"}
+	for match, want := range map[Pattern]bool{
+		"GitHub.delete-all": true, "git-hub": true, "git-hub__delete_all": true, "git-hub__*": true, "Git-Hub.Delete-*": true,
+		"git-hub.delete": false, "git": false, "git-hub.": false, "*hub": false, "git-hub.del_*": false, "delete_all": false,
+	} {
+		if (Rule{Match: match, Action: Deny}).Covers(call) != want || (Rule{Match: match, Action: Allow}).Covers(call) {
+			t.Errorf("%s: want a denial %t, and no permission", match, want)
+		}
+	}
+}

@@ -15,12 +15,14 @@ const shortestSecret = 8
 
 var secretWords = []string{"token", "key", "secret", "password", "passwd", "authorization", "credential", "credentials", "cookie"}
 
-// isSecretName reports whether a word of the name ends like a secret's: API_KEY and apikey, but not KEYBOARD.
-func isSecretName(name string) bool {
-	return slices.ContainsFunc(ident.Words(name), func(word string) bool {
-		return slices.ContainsFunc(secretWords, func(secret string) bool { return strings.HasSuffix(strings.ToLower(word), secret) })
-	})
+// EndsLikeSecret holds for API_KEY and apitoken, but not for KEYBOARD, KEY_FILE or TOKEN_LIMIT.
+func EndsLikeSecret(name string) bool {
+	folded := ident.Fold(name)
+	return slices.ContainsFunc(secretWords, func(secret string) bool { return strings.HasSuffix(folded, secret) })
 }
+
+// isSecretName reports whether any word of the name ends like a secret's.
+func isSecretName(name string) bool { return slices.ContainsFunc(ident.Words(name), EndsLikeSecret) }
 
 // secrets gathers the values that must never be shown.
 type secrets []string
