@@ -62,7 +62,7 @@ func (r *run) finalEntry() *store.Run {
 			entry.Writes++
 		}
 		detail.Calls = append(detail.Calls, store.RunCall{
-			Server: call.Server, Tool: call.Tool, Write: call.Write, Args: render.Clip(string(call.Args), argsBytes), Decision: string(call.Decision), Outcome: call.Outcome,
+			Server: call.Server, Tool: call.Tool, Write: call.Write, Args: render.Clip(call.Args, argsBytes), Decision: string(call.Decision), Outcome: call.Outcome,
 			Began: store.MicrosOf(call.Started.Sub(entry.Started)), Took: store.MicrosOf(call.Took), Bytes: call.ResultBytes,
 		})
 	}

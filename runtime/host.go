@@ -45,6 +45,9 @@ func (h *host) Send(call script.Call, done func(script.Reply)) {
 		done(script.Handle(h.stash.set).Answer(call))
 	case script.Progress:
 		done(script.Handle(h.progress).Answer(call))
+	case script.StashGet:
+		// On the spot too, so that the server holds one value at a time, however many are asked for.
+		done(script.Handle(func(args stashArgs) (jsontext.Value, error) { return h.stash.get(h.ctx, args) }).Answer(call))
 	default:
 		h.caller.Do(call, h.builtin(call.Builtin), done)
 	}
@@ -55,8 +58,6 @@ func (h *host) builtin(name script.BuiltinName) script.Handler {
 	switch name {
 	case script.ToolNames:
 		return script.Handle(h.toolNames)
-	case script.StashGet:
-		return script.Handle(func(args stashArgs) (jsontext.Value, error) { return h.stash.get(h.ctx, args) })
 	case script.ResourcesList:
 		return script.Handle(h.caller.ListResources)
 	case script.ResourcesRead:

@@ -67,19 +67,19 @@ func (r *run) savedRunner(depth int) gate.RunSaved {
 		}
 		value, err := r.execute(ctx, savedScript(tool, args), placeOf(tool, args, depth))
 		if err != nil {
-			return nil, fromSaved(script.Diagnose(err, script.ScriptError), tool)
+			return nil, r.fromSaved(script.Diagnose(err, script.ScriptError), tool)
 		}
 		return value, nil
 	}
 }
 
 // fromSaved restates a saved tool's failure for its caller, in whose source the position would mean nothing.
-func fromSaved(inner *script.Diagnostic, tool *store.Tool) *script.Diagnostic {
+func (r *run) fromSaved(inner *script.Diagnostic, tool *store.Tool) *script.Diagnostic {
 	outer := inner.At(script.Position{})
 	if outer.Server == "" {
 		outer.Server, outer.Tool = script.SavedServer, tool.Name
 	}
-	if excerpt := render.Excerpt(tool.Code, inner.Position); excerpt != "" {
+	if excerpt := render.Excerpt(r.Mask.Text(tool.Code), inner.Position); excerpt != "" {
 		outer.Message += fmt.Sprintf("\n%s (in saved.%s)", excerpt, tool.Name)
 	}
 	return outer

@@ -46,7 +46,8 @@ func (rt *Runtime) compileAll(ctx context.Context, tools []*store.Tool) map[*sto
 	byTool := make(map[*store.Tool]compiled, len(tools))
 	for _, tool := range tools {
 		c, known := rt.sites.byTool[tool]
-		if !known {
+		// Any other failure, such as a full queue, may pass.
+		if known = known && (c.err == nil || c.err.Code == script.Syntax); !known {
 			c.err = rt.vet(ctx, tool, script.Language(tool.Language), func(sites []script.CallSite) []script.CallSite {
 				c.sites = slices.Clone(sites)
 				return nil

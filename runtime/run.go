@@ -7,9 +7,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -75,7 +77,13 @@ func (rt *Runtime) conduct(ctx context.Context, j job, options Options) *render.
 }
 
 // newID returns 60 random bits, short enough for a model to copy.
-func newID() string { return strings.ToLower(rand.Text()[:12]) }
+func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+const idLength = 12
+
+func isID(text string) bool {
+	return len(text) == idLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz234567") == ""
+}
 
 // begin admits the run, takes up its chain and opens its gate.
 func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
@@ -94,6 +102,7 @@ func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
 	r.gate = gate.NewRun(gate.Setup{
 		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Chain: r.chain, DryRun: r.options.DryRun,
 		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.Listener(r.options),
+		Abridge:  func(text string, limit int) string { return render.Clip(r.Mask.Text(text), limit) },
 		ScriptID: sync.OnceValue(func() string { return digest(j.kind, j.title, j.source, string(rawjson.Compact(j.params))) }),
 	})
 	if r.Spec.Notice != "" {
@@ -128,6 +137,9 @@ func (r *run) execute(ctx context.Context, s Script, at place) (jsontext.Value, 
 		return nil, script.Errorf(script.Limit, "the script is %d bytes long, over the limit of %d (limits.sourceBytes)", len(s.Source), r.Limits.SourceBytes).
 			WithHint("Pass data in params, not in the source.")
 	}
+	if !utf8.ValidString(s.Source) {
+		return nil, notUTF8(s.Source)
+	}
 	h := &host{run: r, ctx: ctx, onSites: s.onSites, caller: r.gate.Caller(ctx, r.savedRunner(at.depth+1))}
 	defer h.caller.Close()
 	result, err := r.Executor.Execute(ctx, script.Request{
@@ -138,6 +150,11 @@ func (r *run) execute(ctx context.Context, s Script, at place) (jsontext.Value, 
 		r.gate.Warn(warning)
 	}
 	return result.Value, err
+}
+
+func notUTF8(source string) *script.Diagnostic {
+	line := 1 + slices.IndexFunc(strings.Split(source, "\n"), func(line string) bool { return !utf8.ValidString(line) })
+	return script.Errorf(script.Syntax, "the script is not UTF-8 text").At(script.Position{Line: line, Column: 1}).WithHint("Save the file as UTF-8.")
 }
 
 func (r *run) explain(ctx context.Context) {

@@ -69,41 +69,8 @@ type Script struct {
 	onSites func([]script.CallSite) []script.CallSite
 }
 
-// A Call is one tool call, made without a script.
-type Call struct {
-	Server, Tool string
-	Args         jsontext.Value
-	// ShownOnly refuses a tool that the config hides from the model.
-	ShownOnly bool
-}
-
 // Run runs a script.
 func (rt *Runtime) Run(ctx context.Context, s Script, options Options) *render.Report {
 	body := func(ctx context.Context, r *run) (jsontext.Value, error) { return r.execute(ctx, s, place{}) }
 	return rt.conduct(ctx, job{kind: string(s.Language), source: s.Source, params: s.Params, checkOnly: s.CheckOnly, body: body}, options)
-}
-
-// Call calls one tool, of an upstream or a saved one.
-func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render.Report {
-	body := func(ctx context.Context, r *run) (jsontext.Value, error) {
-		// A script cannot write a key twice, but a client can, and servers differ on which one counts.
-		if len(call.Args) > 0 && !call.Args.IsValid(jsontext.AllowInvalidUTF8(true)) {
-			return nil, script.Errorf(script.InvalidArguments, "the arguments give one key twice")
-		}
-		caller := r.gate.Caller(ctx, func(ctx context.Context, tool *store.Tool, args jsontext.Value) (jsontext.Value, error) {
-			r.report.Source = tool.Code
-			return r.execute(ctx, savedScript(tool, args), placeOf(tool, args, 1))
-		})
-		defer caller.Close()
-		caller.ShownOnly = call.ShownOnly
-		result, err := caller.Call(script.Call{Server: call.Server, Tool: call.Tool, Args: call.Args})
-		if result != nil {
-			r.report.Blocks = result.Content()
-		}
-		if err != nil {
-			return nil, err
-		}
-		return result.In(script.Unwrapped), nil
-	}
-	return rt.conduct(ctx, job{kind: "call", title: render.Prefix(call.Server+"."+call.Tool, titleBytes), params: call.Args, body: body}, options)
 }

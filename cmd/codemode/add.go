@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"codemode/cmd/codemode/internal/clients"
+	"codemode/runtime/script"
 	"codemode/store"
 	"codemode/store/config"
 )
@@ -112,7 +113,7 @@ func (f *addFlags) remote(address string) (config.Server, error) {
 }
 
 func (c *cli) addServer(ctx context.Context, name string, entry config.Server) error {
-	if strings.TrimSpace(name) == "" || name == "saved" {
+	if strings.TrimSpace(name) == "" || name == script.SavedServer {
 		return usageError{errors.New(`the server needs a name, other than "saved", which belongs to the saved tools`)}
 	}
 	s, err := c.locate()

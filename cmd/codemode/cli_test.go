@@ -1,6 +1,8 @@
 package main
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestDemo(t *testing.T) {
 	f := newFixture(t, nil)
@@ -55,4 +57,15 @@ func TestListingCommands(t *testing.T) {
 		stdout, _ := f.command(0, c.args...)
 		wantMatch(t, stdout, c.want)
 	}
+}
+
+func TestMistakesAtTheCommandLineAreNamed(t *testing.T) {
+	f := newFixture(t, object{"mock": object{"disabledTools": []string{"post"}}, "mcpServers": object{"joined": object{"command": "node server.js"}},
+		"policy": []object{{"match": "*", "action": "allow"}, {"match": "mock.post", "action": "deny"}}})
+	report, _ := f.command(1, "doctor")
+	wantMatch(t, report, "no effect: mock.disabledTools", `arguments go in "args"`, `"mock.post" is never reached`)
+	_, stderr := f.command(1, "run", f.write("latin.ts", "1;\n'caf\xe9'"))
+	wantMatch(t, stderr, "not UTF-8", "at 2:")
+	_, stderr = f.command(1, "run", "--timeout", "1ms", "-e", "await sleep(60000)")
+	wantMatch(t, stderr, "raise --timeout")
 }

@@ -109,6 +109,9 @@ func (a *app) examineSelf(ctx context.Context) []finding {
 	if problem := a.site.config.HTTP.Problem; problem != nil {
 		findings = append(findings, finding{Subject: "http", Name: "http", Verdict: noted, Detail: problem.Error()})
 	}
+	if ignored := a.site.config.Ignored; len(ignored) > 0 {
+		findings = append(findings, finding{Subject: "config", Name: "config", Verdict: noted, Detail: "these keys have no effect: " + strings.Join(ignored, ", ")})
+	}
 	for _, warning := range rt.Directory.IdleRules(ctx, rt.Policy) {
 		findings = append(findings, finding{Subject: "policy", Name: "policy", Verdict: noted, Detail: warning})
 	}

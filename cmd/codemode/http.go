@@ -54,6 +54,16 @@ func (a *app) doorkeeper(ctx context.Context) (*httpd.Doorkeeper, error) {
 	}
 	a.mask.Add(token)
 	slog.Info("the config has no http.tokens, so clients must send the token in this file", "file", a.site.home.BearerPath())
-	keeper.Fallback = &config.Token{User: localUser, Token: token}
+	// Replacing or removing the file revokes the token.
+	keeper.Fallback = func() []config.Token {
+		current, _ := a.site.home.ReadBearer()
+		if current == "" {
+			return nil
+		}
+		if current != token {
+			a.mask.Add(current)
+		}
+		return []config.Token{{User: localUser, Token: current}}
+	}
 	return keeper, nil
 }

@@ -212,9 +212,7 @@ func (c *cli) offerModel(ctx context.Context) {
 	if agreed, _ := c.confirm(fmt.Sprintf("Download the model that lets search match by meaning (%d MB)?", search.Pinned.Size()>>20)); !agreed {
 		return
 	}
-	pull := c.pullCommand(search.Pinned)
-	pull.SetContext(ctx)
-	if err := pull.RunE(pull, nil); err != nil {
+	if err := c.pullModel(ctx, search.Pinned); err != nil {
 		fmt.Fprintf(c.stderr, "codemode: %v\nSearch matches by words until 'codemode model pull' succeeds.\n", err)
 	}
 }

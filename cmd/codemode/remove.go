@@ -3,11 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,13 +52,9 @@ func (c *cli) removeCommand() *cobra.Command {
 
 // configuredServers returns a config's entries as they are written, whatever else is wrong with it. No file has none.
 func configuredServers(path string) (map[string]jsontext.Value, error) {
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	document, err := config.ParseDocument(data)
+	document, err := config.ReadDocument(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	return document.Servers(), nil
 }

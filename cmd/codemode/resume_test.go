@@ -254,3 +254,20 @@ func TestDryRun(t *testing.T) {
 	c.call("get_spec", nil).omits("nth")
 	f.wantPosts()
 }
+
+func TestAnEarlyNewWriteDoesNotSpoilTheChain(t *testing.T) {
+	f := newFixture(t, nil)
+	c := f.serve()
+	const body = `const {nth} = await mock.counter(); if (nth != 1) throw new Error("gone"); await mock.post({key: "a"});`
+	first := c.ts(body + `throw new Error("later")`).fails("script_error")
+	c.ts(`await mock.post_slowly({}); throw new Error("early")`, resume(first)).fails("script_error").says(`not made:\n1\. mock.post`)
+	c.ts(`await mock.post_slowly({});`+body+`return nth`, resume(first)).is("1")
+	c.ts(`return 0`, resume(first)).is("0").says("2 writes of the earlier run")
+	f.wantPosts("a")
+}
+
+func TestAReadThatANewWriteMadeLiveIsExplained(t *testing.T) {
+	c := newFixture(t, nil).serve()
+	const body = `await mock.counter(); await mock.post({key: "a"}); throw 1`
+	c.ts(`await mock.post_slowly({});`+body, resume(c.ts(body))).fails("script_error").says("1 recorded read went live")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,15 +69,11 @@ func languageOf(flag, file string) (script.Language, error) {
 	if extension := strings.ToLower(filepath.Ext(file)); flag == "" && (extension == ".star" || extension == ".py") {
 		return script.Starlark, nil
 	}
-	switch flag {
-	case "", "typescript", "ts", "javascript", "js":
-		return script.TypeScript, nil
-	case "starlark", "star":
-		return script.Starlark, nil
-	case "metatool":
-		return script.Metatool, nil
+	language, err := script.ParseLanguage(cmp.Or(flag, string(script.TypeScript)))
+	if err != nil {
+		return "", usageError{fmt.Errorf("--lang: %w", err)}
 	}
-	return "", usageError{fmt.Errorf("--lang must be typescript or starlark, not %q", flag)}
+	return language, nil
 }
 
 func parseObject(what, text string) (jsontext.Value, error) {
@@ -121,11 +118,15 @@ func (c *cli) runOptions(options runtime.Options) runtime.Options {
 	return options
 }
 
+// asFlags rewords a fix for someone who has a command line, and no MCP tools.
+var asFlags = strings.NewReplacer("timeout_ms", "--timeout", "eval_starlark", "--lang starlark", "run_script", "--lang typescript")
+
 // print writes a run's value to stdout, and all else to stderr.
 func (c *cli) print(a *app, report *render.Report) error {
 	limit := a.runtime.Limits.MessageBytes
 	report.Logs = "" // They have been printed.
 	if report.Err != nil {
+		report.Err = report.Err.WithHint(asFlags.Replace(report.Err.Hint))
 		fmt.Fprintln(c.stderr, report.Failure(limit))
 		return errReported
 	}

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"codemode/proxy/proxytest"
 )
 
 func TestSavedToolsCallEachOther(t *testing.T) {
@@ -67,4 +71,28 @@ func TestSavedToolGetsItsDefaults(t *testing.T) {
 	c.call("save_tool", object{"name": "paged", "description": "", "code": "params", "inputSchema": `{"properties": {
 		"n": {"default": 2}, "given": {"default": 1}, "page": {"default": {}, "properties": {"size": {"default": 10}}}}}`}).ok()
 	c.ts("saved.paged({given: 0})").is(`{"given":0,"n":2,"page":{"size":10}}`)
+}
+
+func TestASchemaThatCannotBeListedHarmsNothing(t *testing.T) {
+	f := newFixture(t, nil)
+	f.write("tools/odd.json", `{"language": "starlark", "code": "params.n", "inputSchema": {"type": "object", "properties": {"n": {"type": "number", "maximum": 1e999}}}}`)
+	c := f.serve()
+	wantMatch(t, fmt.Sprint(c.toolNames()), "odd")
+	c.call("odd", object{"n": 1}).is("1")
+	c.call("odd", object{"n": "one"}).fails("invalid_arguments")
+}
+
+func TestSlipsInSavingAreNamed(t *testing.T) {
+	f := newFixture(t, object{"mock": object{"env": object{"API_KEY": "hunter2hunter2"}}})
+	c := f.serve()
+	withSchema := func(schema object) reply {
+		return c.call("save_tool", object{"name": "a", "description": "d", "code": "1", "inputSchema": schema}).fails("invalid_arguments")
+	}
+	withSchema(object{"path": object{"type": "string"}}).says(`"path" belongs under "properties"`)
+	withSchema(object{"properties": object{"path": object{"type": "str"}}}).says(`properties.path.type`).omits("mem:")
+	c.save("key_of", "starlark", `len("hunter2hunter2")`).ok()
+	c.save("key_of", "starlark", `len("[secret]")`).fails("invalid_arguments")
+	c.save("keyOf", "starlark", `1`).ok().says("key_of is still there")
+	f.write("tools/b.json", `{"langauge": "starlark", "code": "1"}`)
+	proxytest.Eventually(t, "the file is read", func() bool { return strings.Contains(c.call("list_saved_tools", nil).text(), "langauge") })
 }

@@ -3,10 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net"
 
 	"github.com/spf13/cobra"
 
 	"codemode/cmd/codemode/internal/httpd"
+	"codemode/proxy/pipe"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -19,6 +22,9 @@ func (c *cli) serveCommand() *cobra.Command {
 		Example: "  codemode serve\n  codemode serve --demo\n  codemode serve --http 127.0.0.1:8080",
 		Args:    cobra.NoArgs,
 		RunE: work(func(ctx context.Context, _ []string) error {
+			if _, _, err := net.SplitHostPort(address); address != "" && err != nil {
+				return usageError{fmt.Errorf("--http takes a host and a port, such as 127.0.0.1:8080, not %q", address)}
+			}
 			if noAuth && !httpd.IsLoopback(address) {
 				return usageError{errors.New("--no-auth needs --http with a loopback address, such as 127.0.0.1:8080")}
 			}
@@ -28,6 +34,7 @@ func (c *cli) serveCommand() *cobra.Command {
 					return a.serveHTTP(ctx, address, noAuth)
 				}
 				c.tuneForStdio()
+				defer pipe.RestoreStdin()
 				return a.seatOf(localUser).server().ServeStdio(ctx, c.stdin, c.stdout)
 			})
 		}),

@@ -147,6 +147,9 @@ func TestGeneratedToken(t *testing.T) {
 	}
 	wantMatch(t, r.request("/mcp", initialize), "^401")
 	r.as(strings.TrimSpace(string(token)), "").star("1").is("1")
+	f.write("http-token", "another-token-altogether")
+	wantMatch(t, r.request("/mcp", initialize, "Authorization: Bearer "+strings.TrimSpace(string(token))), "^401")
+	r.as("another-token-altogether", "").star("1").is("1")
 	f.host("--no-auth").as("", olderEra).star("1").is("1")
 }
 

@@ -135,3 +135,19 @@ func TestSecretsAreMasked(t *testing.T) {
 		t.Errorf("the command line shows %s", stdout)
 	}
 }
+
+func TestSecretsAreMaskedBeforeTheyAreCut(t *testing.T) {
+	secret := strings.Repeat("SECRET", 60)
+	var key strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&key, "SECRET-LINE-NUMBER-%d\n", i)
+	}
+	for _, secret := range []string{secret, key.String()} {
+		f := newFixture(t, object{"mock": object{"env": object{"API_KEY": secret}}})
+		f.mock.Become(proxytest.Quirks{Crash: "bad key " + secret + strings.Repeat(" at frame", 20)})
+		c := f.serve()
+		for _, r := range []reply{c.call("find_tool", nil), c.call("get_spec", nil), c.ts("await mock.env()")} {
+			r.says("unavailable").omits("SECRET")
+		}
+	}
+}

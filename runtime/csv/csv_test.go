@@ -51,6 +51,22 @@ func TestStringify(t *testing.T) {
 	}
 }
 
+func TestOneColumnKeepsItsEmptyValues(t *testing.T) {
+	const rows = `[{"a":"x"},{"a":""},{"a":"y"}]`
+	text, _ := stringify(stringifyArgs{Rows: []byte(rows)})
+	if got, err := parse(parseArgs{Text: &text}); string(got) != rows {
+		t.Errorf("%q gave %s, %v", text, got, err)
+	}
+}
+
+func TestOnlyAMisspeltColumnIsRefused(t *testing.T) {
+	for column, want := range map[string]string{"Name": `did you mean "name"`, "owner": "<nil>"} {
+		if _, err := stringify(stringifyArgs{Rows: []byte(`[{"name":1}]`), Columns: []string{column}}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v", column, err)
+		}
+	}
+}
+
 func TestRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	pieces := []string{"a", "é", ",", ";", "\"", "\n", " ", "\t", "0"}

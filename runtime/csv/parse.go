@@ -108,10 +108,10 @@ func newTable(text string, delimiter rune) *table {
 	return t
 }
 
-// next returns the next row that is not blank.
+// next returns the next row that is not blank. In a table of one column, "" is an empty value.
 func (t *table) next() ([]string, error) {
 	for {
-		if row, err := t.reader.Read(); err != nil || slices.ContainsFunc(row, isFilled) {
+		if row, err := t.reader.Read(); err != nil || slices.ContainsFunc(row, isFilled) || len(t.header) == 1 && slices.Equal(row, []string{""}) {
 			return row, err
 		}
 	}

@@ -5,11 +5,13 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 )
 
@@ -29,9 +31,9 @@ func stringify(args stringifyArgs) (string, error) {
 		return "", errors.New("rows must be a list of objects, or of lists")
 	}
 	rows := rawjson.View(args.Rows).Array()
-	columns := args.Columns
-	if columns == nil {
-		columns = keysOf(rows)
+	columns, err := choose(args.Columns, keysOf(rows))
+	if err != nil {
+		return "", err
 	}
 	var records [][]string
 	if len(columns) > 0 {
@@ -57,8 +59,31 @@ func stringify(args stringifyArgs) (string, error) {
 	var text strings.Builder
 	writer := csv.NewWriter(&text)
 	writer.Comma = delimiter
-	err = writer.WriteAll(records)
-	return text.String(), err
+	for _, record := range records {
+		if err := writer.Write(record); err != nil {
+			return "", err
+		}
+		// The writer would leave a blank line, which every reader skips.
+		if slices.Equal(record, []string{""}) {
+			text.WriteString(`""`)
+		}
+		writer.Flush()
+	}
+	return text.String(), nil
+}
+
+// choose returns the columns to write. One that no row has is left empty, unless it is surely a slip for a key that they have.
+func choose(columns, keys []string) ([]string, error) {
+	if columns == nil {
+		return keys, nil
+	}
+	unchosen := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(columns, key) })
+	for _, column := range columns {
+		if meant, near := ident.NearMiss(column, unchosen); near && !slices.Contains(keys, column) {
+			return nil, fmt.Errorf("no row has the column %q; did you mean %q?", column, meant)
+		}
+	}
+	return columns, nil
 }
 
 // keysOf returns every key of the objects among rows, in order of first appearance.

@@ -30,6 +30,7 @@ type Caller struct {
 	queues     map[*Server]*queue
 	arrivals   arrivals
 	inFlight   sync.WaitGroup
+	holds      []func()
 }
 
 // Caller returns a caller whose calls end with ctx.
@@ -54,6 +55,9 @@ var errScriptEnded = script.Errorf(script.Cancelled, "the script had already end
 func (c *Caller) Close() {
 	c.cancel(errScriptEnded)
 	c.inFlight.Wait()
+	for _, letGo := range c.holds {
+		letGo()
+	}
 }
 
 // Send starts a call for a script, as [script.Host] describes.
@@ -72,7 +76,7 @@ func (c *Caller) Send(call script.Call, done func(script.Reply)) {
 			sample := Sample{Call: target.String(), Value: result.In(call.Form)}
 			if call.Form != script.Unwrapped {
 				sample.Call += ".raw"
-			} else if what := result.dropped(); what != "" {
+			} else if what := result.Dropped(); what != "" {
 				c.run.Warn(fmt.Sprintf("%s gave its structuredContent, but the result also held %s; .raw(…) gives all of it.", target, what))
 			}
 			c.run.keepSample(sample)
@@ -120,7 +124,9 @@ func (c *Caller) enqueue(call script.Call) (perform func(delivery), err error) {
 		return nil, err
 	}
 	if c.queues[server] == nil {
-		c.queues[server] = new(queue)
+		if c.queues[server] = new(queue); server.Upstream != nil {
+			c.holds = append(c.holds, server.Upstream.Hold())
+		}
 	}
 	p := &passage{Caller: c, call: call, server: server, number: number, admission: anyTime, answering: anyTime, sending: c.queues[server].join()}
 	if c.run.inOrder() {

@@ -38,6 +38,8 @@ type Setup struct {
 	Client proxy.Listener
 	// ScriptID identifies the run's source and params, to which a grant for all of a tool's calls is bound.
 	ScriptID func() string
+	// Abridge makes text fit to show in at most limit bytes.
+	Abridge func(text string, limit int) string
 	// DryRun lists writes instead of sending them.
 	DryRun bool
 }
@@ -53,6 +55,8 @@ type Run struct {
 	unavailable sync.Map
 	// halted is a failure after which no write may be sent.
 	halted atomic.Pointer[script.Diagnostic]
+	// keptBytes is the size of the arguments in the account.
+	keptBytes atomic.Int64
 
 	mu           sync.Mutex
 	calls        int

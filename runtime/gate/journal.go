@@ -27,6 +27,7 @@ type journal struct {
 	lastSeq int64
 	// wentLive means that a write has been sent, so the recorded reads may no longer be true.
 	wentLive  bool
+	refreshed int
 	reads     []store.Entry
 	readBytes int
 	// readsBeforeWrite counts the reads that had been answered when the last write was sent.
@@ -63,6 +64,9 @@ func (j *journal) recallRead(call store.Entry) *precedentEntry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.wentLive {
+		if j.past.hasRead(call) {
+			j.refreshed++
+		}
 		return nil
 	}
 	return j.past.takeRead(call)
@@ -152,23 +156,29 @@ func (j *journal) keepClock(scope string, readings []script.Reading) {
 func (j *journal) ending(failure *script.Diagnostic) store.Ending {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	ending := store.Ending{Put: j.unsaved}
-	for _, read := range j.past.allReads {
-		if failure == nil || j.wentLive && !read.used.Load() {
-			ending.Drop = append(ending.Drop, read.Seq)
+	var reads []store.Entry
+	outdated := j.past.allReads
+	if failure != nil {
+		if reads, outdated = j.readsToReplay(failure), nil; j.wentLive && len(j.past.reads) > 0 {
+			outdated = j.past.outdatedReads(reads)
 		}
 	}
-	if failure == nil {
-		return ending
+	ending := store.Ending{Put: append(j.unsaved, reads...)}
+	for _, read := range outdated {
+		ending.Drop = append(ending.Drop, read.Seq)
 	}
+	return ending
+}
+
+func (j *journal) readsToReplay(failure *script.Diagnostic) (reads []store.Entry) {
 	for i, read := range j.reads {
 		// An error is replayed only where a write may have come of it, as in "create it if it is not found".
 		// Otherwise a passing fault would fail every resumption.
 		fatal := read.Server == failure.Server && read.Tool == failure.Tool && i == len(j.reads)-1
 		if read.Outcome == store.Completed || i < j.readsBeforeWrite && !fatal {
 			read.Seq = j.nextSeq()
-			ending.Put = append(ending.Put, read)
+			reads = append(reads, read)
 		}
 	}
-	return ending
+	return reads
 }

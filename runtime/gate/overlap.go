@@ -12,8 +12,8 @@ import (
 // A result's content and its structuredContent should say the same, and a reader is given only one.
 // This file notices when the other said more.
 
-// dropped names what a script does not see because structuredContent stands for the content, or is empty.
-func (r *Result) dropped() string {
+// Dropped names what a script does not see because structuredContent stands for the content, or is empty.
+func (r *Result) Dropped() string {
 	if r.Structured == nil {
 		return ""
 	}

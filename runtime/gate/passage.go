@@ -10,6 +10,8 @@ import (
 	"codemode/runtime/script"
 	"codemode/store"
 	"codemode/store/config"
+	"codemode/typesgen/ident"
+	"codemode/typesgen/rawjson"
 )
 
 // A passage is one call on its way through the gate.
@@ -75,7 +77,7 @@ func (p *passage) steps() (result *Result, err error) {
 		return result, err
 	}
 	if p.record.Write && p.run.DryRun {
-		p.record.Decision = Previewed
+		p.record.Decision, p.record.Asks = Previewed, rule.Action == config.Ask
 		return &Result{previewed: true}, nil
 	}
 	if err := p.seekConsent(rule); err != nil {
@@ -107,13 +109,18 @@ func (p *passage) open() {
 	p.entry = store.Entry{Kind: store.ReadEntry, Server: p.server.Name, Tool: p.target.Name, Args: p.call.Args}
 	p.record.Write = p.target.Writes() || p.run.journal.wroteWith(p.entry)
 	if p.record.Write {
-		p.record.Args, p.entry.Kind = p.call.Args, store.WriteEntry
+		p.record.Args, p.entry.Kind = p.run.abridge(p.call.Args), store.WriteEntry
 	}
 	p.run.record(p.record)
 }
 
 func (p *passage) validate() error {
 	findings := schema.For(p.target.Input).Check(p.call.Args)
+	for _, key := range findings.Undeclared {
+		if p.record.Write && ident.Fold(key) == "dryrun" && rawjson.View(p.call.Args).Get(key).Bool() {
+			findings.Faults = append(findings.Faults, key+" is not an argument, so the write would really be made; give dry_run to the run instead")
+		}
+	}
 	if len(findings.Faults) > 0 {
 		p.record.Decision = Invalid
 		return p.target.refusal(findings)
@@ -161,7 +168,7 @@ func (p *passage) recall() (*Result, error) {
 const unknownAdvice = "It may have taken effect: read the state back. To resume past it, keep the call and catch this error; if it is missing, make it in a new run."
 
 func (p *passage) diverged(from []store.Entry) *script.Diagnostic {
-	p.run.keepDivergence(from)
+	p.run.keepUnmatched(from)
 	return p.target.failure(script.Diverged, "this write matches none of those that the run being resumed made with the tool, and may be a changed form of one").
 		WithHint("Make the recorded writes again, unchanged and before any new one: they will not be sent. Or do what remains in a new run, without resume.")
 }

@@ -15,9 +15,9 @@ import (
 type past struct {
 	reads, writes map[callKey][]*precedentEntry
 	// byTool has each tool's writes, from the earliest that may be unused.
-	byTool   map[toolKey][]*precedentEntry
-	allReads []*precedentEntry
-	clocks   map[string][]jsontext.Value
+	byTool              map[toolKey][]*precedentEntry
+	allReads, allWrites []*precedentEntry
+	clocks              map[string][]jsontext.Value
 	// effects counts the writes that took effect, or may have.
 	effects int
 }
@@ -65,7 +65,7 @@ func newPast(entries []store.Entry, order *replay) (p past) {
 			p.reads[key], p.allReads = append(p.reads[key], e), append(p.allReads, e)
 		case store.WriteEntry:
 			p.writes[key], p.byTool[key.toolKey] = append(p.writes[key], e), append(p.byTool[key.toolKey], e)
-			if entry.Outcome != store.Failed {
+			if p.allWrites = append(p.allWrites, e); entry.Outcome != store.Failed {
 				p.effects++
 			}
 		}
@@ -86,6 +86,32 @@ func (p *past) takeRead(call store.Entry) *precedentEntry {
 	same[0].used.Store(true)
 	p.reads[key] = same[1:]
 	return same[0]
+}
+
+// hasRead reports whether the read has a record that is still unused.
+func (p *past) hasRead(call store.Entry) bool {
+	return len(p.reads) > 0 && len(p.reads[keyOf(call.Server, call.Tool, call.Args)]) > 0
+}
+
+// outdatedReads returns the unused reads that a new write may have made untrue. One that led to a write which this run
+// did not reach stays, unless it was read again: without it, the next run could not make that write the same way.
+func (p *past) outdatedReads(fresh []store.Entry) (outdated []*precedentEntry) {
+	var lastUnreached int64
+	for _, write := range unusedEffects(p.allWrites) {
+		lastUnreached = max(lastUnreached, write.Answered)
+	}
+	readAgain := map[callKey]bool{}
+	for _, read := range fresh {
+		readAgain[keyOf(read.Server, read.Tool, read.Args)] = true
+	}
+	for key, unused := range p.reads {
+		for _, read := range unused {
+			if read.Answered > lastUnreached || readAgain[key] {
+				outdated = append(outdated, read)
+			}
+		}
+	}
+	return outdated
 }
 
 // A precedent is what the past means for a write. The zero precedent lets it be sent.

@@ -10,14 +10,18 @@ import (
 	"codemode/store/config"
 )
 
-// IdleRules describes each rule that matches no tool, which is probably misspelt.
+// IdleRules describes each rule that matches no tool, which is probably misspelt, or that an earlier one hides.
 // A rule that could match a server whose tools are not known yet is not judged.
 func (d *Directory) IdleRules(ctx context.Context, policy config.Policy) (warnings []string) {
-	for _, rule := range policy {
+	for i, rule := range policy {
+		if slices.ContainsFunc(policy[:i], func(earlier config.Rule) bool { return earlier.Shadows(rule) }) {
+			warnings = append(warnings, fmt.Sprintf("the policy rule %q is never reached, since the first rule that matches wins", rule.Match))
+			continue
+		}
 		matches := func(server *Server) bool {
 			tools := server.Known(ctx)
 			if tools == nil {
-				serverPart, _, _ := strings.Cut(string(rule.Match), ".")
+				serverPart, _, _ := strings.Cut(strings.Replace(string(rule.Match), "__", ".", 1), ".")
 				return config.Rule{Match: config.Pattern(serverPart + ".*")}.Covers(config.Call{Server: server.Name, Write: true})
 			}
 			return rule.Covers(config.Call{Server: server.Name, Tool: readResource}) ||

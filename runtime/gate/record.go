@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store"
+	"codemode/typesgen/rawjson"
 )
 
 // A Decision is what the gate did with a call.
@@ -36,9 +37,11 @@ func (d Decision) Sends() bool { return d == Allowed || d == Approved }
 type Record struct {
 	Server, Tool string
 	Write        bool
-	// Args is kept for a write only.
-	Args     jsontext.Value
+	// Args is kept for a write only, as it may be shown: masked, and cut if it is long.
+	Args     string
 	Decision Decision
+	// Asks marks a previewed write that would need approval.
+	Asks bool
 	// Outcome is empty unless the call was sent or replayed.
 	Outcome     store.Outcome
 	Started     time.Time
@@ -67,18 +70,21 @@ type Account struct {
 	Warnings []string
 	// Samples are the last results of the last few tools, the latest last.
 	Samples []Sample
-	// Unmatched are the recorded writes from which the run diverged.
+	// Unmatched are the earlier runs' writes that this one has not made: if it diverged, those of that tool.
 	Unmatched []*Record
 	// EarlierWrites counts the writes of the runs that this one resumes.
 	EarlierWrites int
+	// Refreshed counts the recorded reads that were made again, because a new write came before them.
+	Refreshed int
 }
 
 // Account is final once every [Caller] is closed.
 func (r *Run) Account() Account {
+	r.keepUnmatched(unusedEffects(r.journal.past.allWrites))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	slices.SortFunc(r.account.Calls, func(a, b *Record) int { return cmp.Compare(a.number, b.number) })
-	r.account.EarlierWrites = r.journal.past.effects
+	r.account.EarlierWrites, r.account.Refreshed = r.journal.past.effects, r.journal.refreshed
 	return r.account
 }
 
@@ -118,13 +124,21 @@ func (r *Run) keepSample(sample Sample) {
 	r.account.Samples = slices.Delete(samples, 0, max(0, len(samples)-mostSamples))
 }
 
-func (r *Run) keepDivergence(from []store.Entry) {
+// abridge returns what the run keeps of a write's arguments. The journal has them whole.
+func (r *Run) abridge(args jsontext.Value) string {
+	const mostInAll, leastEach = 16 << 20, 1000
+	kept := r.Abridge(rawjson.String(args), max(mostInAll-int(r.keptBytes.Load()), leastEach))
+	r.keptBytes.Add(int64(len(kept)))
+	return kept
+}
+
+func (r *Run) keepUnmatched(from []store.Entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.account.Unmatched != nil {
 		return
 	}
 	for _, e := range from {
-		r.account.Unmatched = append(r.account.Unmatched, &Record{Server: e.Server, Tool: e.Tool, Write: true, Args: e.Args, Outcome: e.Outcome})
+		r.account.Unmatched = append(r.account.Unmatched, &Record{Server: e.Server, Tool: e.Tool, Write: true, Args: r.abridge(e.Args), Outcome: e.Outcome})
 	}
 }

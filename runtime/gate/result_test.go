@@ -43,8 +43,8 @@ func TestUnwrapping(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
-		if got := string(result.In(script.Unwrapped)); got != c.want || result.dropped() != c.dropped {
-			t.Errorf("%s: got %s, dropping %q; want %s, dropping %q", c.name, got, result.dropped(), c.want, c.dropped)
+		if got := string(result.In(script.Unwrapped)); got != c.want || result.Dropped() != c.dropped {
+			t.Errorf("%s: got %s, dropping %q; want %s, dropping %q", c.name, got, result.Dropped(), c.want, c.dropped)
 		}
 	}
 }

@@ -6,10 +6,7 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -113,13 +110,9 @@ func (i *Installer) load(ctx context.Context) (*registry.Listing, []string, erro
 }
 
 func (i *Installer) configured() (configured, error) {
-	data, err := os.ReadFile(i.options.ConfigPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return configured{}, err
-	}
-	document, err := config.ParseDocument(data)
+	document, err := config.ReadDocument(i.options.ConfigPath)
 	if err != nil {
-		return configured{}, fmt.Errorf("%s: %w", i.options.ConfigPath, err)
+		return configured{}, err
 	}
 	return configuredIn(document), nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"codemode/proxy/registry"
 	"codemode/store/config"
-	"codemode/typesgen/ident"
 )
 
 // A need is a value that only the user can give, in an environment variable.
@@ -114,7 +113,7 @@ func (f *filler) fillTemplate(in registry.Input, text string) (filled phrase) {
 func (f *filler) need(in registry.Input, variable string) phrase {
 	wanted := need{Variable: variable, Description: in.Description}
 	// The config masks a variable by its name.
-	if isSecret(in) && !endsLikeSecret(variable) {
+	if isSecret(in) && !config.EndsLikeSecret(variable) {
 		wanted.Variable += "_SECRET"
 	}
 	f.note(wanted)
@@ -163,14 +162,7 @@ func isSecret(in registry.Input) bool {
 	}
 	value := strings.ToLower(string(cmp.Or(in.Value, in.Default)))
 	setting := in.Format == "boolean" || in.Format == "number" || in.Format == "filepath" || value == "true" || value == "false"
-	return !setting && endsLikeSecret(cmp.Or(in.Name, in.ValueHint))
-}
-
-// endsLikeSecret holds for API_KEY and apitoken, but not for KEY_FILE or TOKEN_LIMIT.
-func endsLikeSecret(name string) bool {
-	folded := ident.Fold(name)
-	return slices.ContainsFunc([]string{"token", "key", "secret", "password", "passwd", "authorization", "credential", "cookie"},
-		func(ending string) bool { return strings.HasSuffix(folded, ending) })
+	return !setting && config.EndsLikeSecret(cmp.Or(in.Name, in.ValueHint))
 }
 
 // arguments returns the words of those that have a value.

@@ -64,6 +64,9 @@ func (r *Report) Failure(limit int) string {
 	if reads := len(r.decided(gate.Replayed, false)); reads > 0 {
 		tail.add(Count(reads, "read") + " gave the earlier run's results, not fresh ones. To use data that has since changed, pass it in params.")
 	}
+	if r.Refreshed > 0 {
+		tail.add("A new write came first, so " + Count(r.Refreshed, "recorded read") + " went live and saw the earlier writes' effects. That write is now recorded too.")
+	}
 	if r.Err.Code == script.ScriptError && !strings.HasPrefix(r.Err.Message, "ReferenceError") || r.Err.Code == script.InvalidArguments {
 		if r.Err.Hint == "" {
 			head.add(misspeltFields(r.Source, r.Samples))

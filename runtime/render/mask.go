@@ -35,12 +35,21 @@ func (m *Mask) Add(secrets ...string) {
 		if secret != "" {
 			once := inner(rawjson.Quote(secret))
 			htmlSafe, _ := json.Marshal(secret)
+			forms = append(forms, opaqueLines(secret)...)
 			forms = append(forms, secret, once, inner(rawjson.Quote(once)), inner(htmlSafe), url.QueryEscape(secret))
 		}
 	}
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	forms = slices.Compact(forms)
 	m.forms.Store(&forms)
+}
+
+// opaqueLines returns the lines of a key of many lines, which a log may show only some of.
+func opaqueLines(secret string) []string {
+	const shortest = 16
+	return slices.DeleteFunc(strings.FieldsFunc(secret, func(r rune) bool { return r == '\n' || r == '\r' }), func(line string) bool {
+		return len(line) < shortest || strings.Contains(line, " ")
+	})
 }
 
 func (m *Mask) all() []string {
@@ -98,7 +107,7 @@ func (r *Report) Hide(m *Mask) {
 	r.Samples = mapped(r.Samples, func(s gate.Sample) gate.Sample { return gate.Sample{Call: s.Call, Value: m.JSON(s.Value)} })
 	hide := func(call *gate.Record) *gate.Record {
 		hidden := *call
-		hidden.Args = m.JSON(call.Args)
+		hidden.Args = m.Text(call.Args)
 		return &hidden
 	}
 	r.Calls, r.Unmatched = mapped(r.Calls, hide), mapped(r.Unmatched, hide)

@@ -80,13 +80,17 @@ func marker(block gjson.Result, number int) jsontext.Value {
 	label := Prefix(block.Get("mimeType").Str+block.Get("resource.uri").Str, longestLabel)
 	text := rawjson.Quote(fmt.Sprintf("[%s %d: %s]", block.Get("type").Str, number, label))
 	var own rawjson.Object
+	name := "block"
+	for block.Get(name).Exists() {
+		name += "_"
+	}
 	for key, value := range block.ForEach {
 		if !slices.Contains([]string{"type", "data", "mimeType", "resource", "annotations", "_meta"}, key.Str) {
-			own.Add("block", text)
+			own.Add(name, text)
 			own.Add(key.Str, rawjson.Bytes(value.Raw))
 		}
 	}
-	if own.Has("block") {
+	if own.Has(name) {
 		return own.Value()
 	}
 	return text
@@ -132,7 +136,9 @@ func passThrough(content []jsontext.Value) []Block {
 	for i, raw := range content {
 		switch block := rawjson.View(raw); {
 		case block.Get("type").Str == "text" && isString(block, "text"):
-			blocks[i].Text = block.Get("text").Str
+			if blocks[i].Text = block.Get("text").Str; block.Get("annotations").IsObject() || block.Get("_meta").IsObject() {
+				blocks[i].Annotated = raw
+			}
 		case isMedia(block):
 			blocks[i].Native = raw
 		default:

@@ -40,6 +40,8 @@ type Report struct {
 type Block struct {
 	Text   string
 	Native jsontext.Value
+	// Annotated is the block that Text came in, if that said more.
+	Annotated jsontext.Value
 }
 
 // Present sets Content to what a model is given: about limit bytes of text, and any media.

@@ -31,9 +31,12 @@ func listWrites(writes []*gate.Record, limit, argsBytes int) string {
 	}
 	lines := NewLogs(limit)
 	for i, write := range writes {
-		line := fmt.Sprintf("%d. %s.%s(%s)", i+1, write.Server, write.Tool, Clip(string(write.Args), max(argsBytes, 200)))
+		line := fmt.Sprintf("%d. %s.%s(%s)", i+1, write.Server, write.Tool, Clip(write.Args, max(argsBytes, 200)))
 		if write.Outcome == store.Unknown {
 			line += " (sent, outcome unknown)"
+		}
+		if write.Asks {
+			line += " (needs approval)"
 		}
 		lines.Add(line)
 	}
@@ -72,6 +75,9 @@ func (r *Report) tally() string {
 	}
 	if reads := len(r.decided(gate.Replayed, false)); replayed+reads > 0 {
 		parts = append(parts, fmt.Sprintf("%s and %s replayed from the earlier run, not sent", Count(replayed, "write"), Count(reads, "read")))
+	}
+	if len(r.Unmatched) > 0 {
+		parts = append(parts, Count(len(r.Unmatched), "write")+" of the earlier run, which this one did not make, left standing")
 	}
 	if len(parts) == 0 {
 		return ""

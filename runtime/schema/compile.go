@@ -5,6 +5,7 @@ package schema
 import (
 	"bytes"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 // A Validator checks arguments against one schema.
 type Validator struct {
 	root *jsonschema.Schema
+	// refers means that the schema may have references, without which its work is bounded by its size.
+	refers bool
 	// err says why there is no root; such a validator accepts any object.
 	err error
 }
@@ -39,7 +42,7 @@ func For(schema jsontext.Value) *Validator {
 		}
 		get = sync.OnceValue(func() *Validator {
 			root, err := compile(schema)
-			return &Validator{root, err}
+			return &Validator{root, bytes.Contains(schema, []byte(`$ref"`)) || bytes.Contains(schema, []byte(`Ref"`)), err}
 		})
 		compiled.byText[string(schema)] = get
 	}
@@ -66,10 +69,20 @@ func compile(text jsontext.Value) (*jsonschema.Schema, error) {
 			return root, nil
 		}
 		if firstErr == nil {
-			firstErr = err
+			firstErr = explainInvalid(err)
 		}
 	}
 	return nil, firstErr
+}
+
+// explainInvalid words a schema's breach of its metaschema as any other invalid value is worded.
+func explainInvalid(err error) error {
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if failure, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			return errors.New(strings.Join(explain(failure, nil), "; "))
+		}
+	}
+	return err
 }
 
 func compileAs(draft *jsonschema.Draft, document any) (*jsonschema.Schema, error) {

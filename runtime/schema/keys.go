@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -62,21 +63,23 @@ func (f *Findings) walk(o outline, value any, computed []string, at path) {
 		}
 	case map[string]any:
 		given := append(slices.Sorted(maps.Keys(value)), computed...)
+		absent := sync.OnceValue(func() []string {
+			return slices.DeleteFunc(slices.Sorted(maps.Keys(o.properties)), func(name string) bool { return slices.Contains(given, name) })
+		})
 		for _, key := range given {
 			schemas, declared := o.properties[key]
 			switch {
 			case declared && isContainer(value[key]):
 				f.walk(outlineOf(schemas), value[key], nil, append(at, key))
 			case !declared && !o.free && len(o.properties) > 0:
-				f.stray(o, key, given, at)
+				f.stray(o, key, absent(), at)
 			}
 		}
 	}
 }
 
-func (f *Findings) stray(o outline, key string, given []string, at path) {
+func (f *Findings) stray(o outline, key string, absent []string, at path) {
 	const mostUndeclared = 10
-	absent := slices.DeleteFunc(slices.Sorted(maps.Keys(o.properties)), func(name string) bool { return slices.Contains(given, name) })
 	if meant, near := ident.NearMiss(key, absent); near {
 		f.add(fmt.Sprintf("%s is not an argument; did you mean %s?", append(at, key), meant))
 	} else if !o.closed && len(f.Undeclared) < mostUndeclared {

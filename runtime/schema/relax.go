@@ -4,18 +4,12 @@ import (
 	"errors"
 	"maps"
 	"slices"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-const (
-	deepest = 200
-	// mostBranches bounds the schemas that one value is tried against.
-	mostBranches = 10_000
-)
+const deepest = 200
 
 // relax rewrites a decoded schema to mean what its author meant: "format" is advice in every draft,
-// and OpenAPI's "nullable", like a default of null, allows null.
+// and OpenAPI's "nullable", like a default of null, allows null. A key with a default may be left out.
 func relax(node any, depth int) error {
 	if depth > deepest {
 		return errors.New("the schema is nested too deeply")
@@ -31,6 +25,7 @@ func relax(node any, depth int) error {
 		if fallback, has := node["default"]; node["nullable"] == true || has && fallback == nil {
 			allowNull(node)
 		}
+		excuseDefaults(node)
 		for keyword, value := range node {
 			switch keyword {
 			case "enum", "const", "default", "examples", "dependentRequired":
@@ -78,45 +73,19 @@ func allowNull(node map[string]any) {
 	}
 }
 
-// checkCost refuses a schema whose references multiply, which would take exponential time to apply.
-func checkCost(root *jsonschema.Schema) error {
-	costs := map[*jsonschema.Schema]int{}
-	var cost func(s *jsonschema.Schema) int
-	queue := []*jsonschema.Schema{root}
-	cost = func(s *jsonschema.Schema) int {
-		if known, seen := costs[s]; seen || s == nil {
-			return known
-		}
-		costs[s] = 1
-		total := 1
-		for _, branch := range branches(s) {
-			total = min(total+cost(branch), mostBranches)
-		}
-		costs[s] = total
-		queue = append(slices.AppendSeq(slices.AppendSeq(queue, maps.Values(s.Properties)), maps.Values(s.PatternProperties)), itemSchema(s))
-		if extra, ok := s.AdditionalProperties.(*jsonschema.Schema); ok {
-			queue = append(queue, extra)
-		}
-		return total
+// excuseDefaults mends the schemas that describe arguments after their defaults have been filled in, as Zod's do.
+func excuseDefaults(node map[string]any) {
+	properties, _ := node["properties"].(map[string]any)
+	required, _ := node["required"].([]any)
+	if len(required) == 0 {
+		return
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if cost(queue[0]) >= mostBranches {
-			return errors.New("the schema's references multiply too far")
-		}
+	node["required"] = slices.DeleteFunc(required, func(key any) bool {
+		name, _ := key.(string)
+		property, _ := properties[name].(map[string]any)
+		return property["default"] != nil
+	})
+	if len(node["required"].([]any)) == 0 {
+		delete(node, "required") // The oldest draft refuses an empty list.
 	}
-	return nil
-}
-
-// branches returns the schemas that may apply to the same value as s. Some are nil.
-func branches(s *jsonschema.Schema) []*jsonschema.Schema {
-	return slices.Concat([]*jsonschema.Schema{s.Ref, s.Not, s.If, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf,
-		slices.Collect(maps.Values(s.DependentSchemas)))
-}
-
-// itemSchema returns the schema of every item of an array, or nil.
-func itemSchema(s *jsonschema.Schema) *jsonschema.Schema {
-	if items, ok := s.Items.(*jsonschema.Schema); ok {
-		return items
-	}
-	return s.Items2020
 }

@@ -164,3 +164,21 @@ func TestRealToolsAcceptTheirOwnValues(t *testing.T) {
 		t.Error("too few compile")
 	}
 }
+
+func TestAKeyWithADefaultMayBeLeftOut(t *testing.T) {
+	v := For([]byte(`{"required":["scale","url"],"properties":{"scale":{"default":"css"},"url":{}}}`))
+	if got := v.Check([]byte(`{}`)).String(); got != "url is required" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAValueTooCostlyToValidateIsSent(t *testing.T) {
+	const kind = `{"properties":{"type":{"const":%d},"children":{"items":{"$ref":"#"}}}}`
+	v := For(fmt.Appendf(nil, `{"oneOf":[`+strings.Repeat(kind+",", 3)+kind+`]}`, 1, 2, 3, 4))
+	for depth, refused := range map[int]bool{2: true, 40: false} {
+		tree := strings.Repeat(`{"type":1,"children":[`, depth) + `{"type":0}` + strings.Repeat("]}", depth)
+		if got := v.Check([]byte(tree)); len(got.Faults) > 0 != refused {
+			t.Errorf("at depth %d: got %s", depth, got)
+		}
+	}
+}

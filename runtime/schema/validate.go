@@ -28,9 +28,15 @@ func (v *Validator) Check(args jsontext.Value) (f Findings) {
 	}
 	if v.root != nil {
 		f.checkKeys(v.root, object, nil, nil)
+	}
+	if v.affords(object, args) {
 		f.apply(v.root, object, nil)
 	}
 	return f
+}
+
+func (v *Validator) affords(object map[string]any, text jsontext.Value) bool {
+	return v.root != nil && (!v.refers || affordable(v.root, object, len(text)))
 }
 
 // CheckPartial judges arguments of which only some are known: literal holds those whose value is,
@@ -40,7 +46,7 @@ func (v *Validator) CheckPartial(literal jsontext.Value, computed []string, open
 		return v.Check(literal)
 	}
 	object, err := decodeObject(literal)
-	if err != nil || v.root == nil || open {
+	if err != nil || open || !v.affords(object, literal) {
 		return f
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {

@@ -5,7 +5,9 @@ package script
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -23,6 +25,19 @@ const (
 	// Metatool is Starlark as written for mcp-metatool: every call gives the [Flat] form.
 	Metatool Language = "metatool"
 )
+
+// ParseLanguage reads a language by any name that people give it.
+func ParseLanguage(name string) (Language, error) {
+	switch strings.ToLower(name) {
+	case "typescript", "ts", "javascript", "js":
+		return TypeScript, nil
+	case "starlark", "star":
+		return Starlark, nil
+	case "metatool":
+		return Metatool, nil
+	}
+	return "", fmt.Errorf("the language must be typescript or starlark, not %q", name)
+}
 
 // SavedServer is the server whose tools are the saved tools.
 const SavedServer = "saved"

@@ -61,7 +61,7 @@ func (s *Spec) Search(ctx context.Context, q Query) (found Found, err error) {
 		if entry.Err == nil {
 			known = append(known, entry)
 		} else {
-			found.Gaps = append(found.Gaps, "Not searched: "+entry.Problem())
+			found.Gaps = append(found.Gaps, "Not searched: "+s.Mask.Text(entry.Problem()))
 		}
 	}
 	index := s.Finder.index(known)
@@ -69,7 +69,7 @@ func (s *Spec) Search(ctx context.Context, q Query) (found Found, err error) {
 		found.Gaps = append(found.Gaps, fmt.Sprintf("Search is by keywords alone, since the model cannot be loaded: %v", index.modelErr))
 	}
 	describer := s.describer(ctx)
-	for _, hit := range index.Search(q.Text, q.Limit, nil) {
+	for _, hit := range index.Search(q.Text, q.Limit) {
 		at := index.places[hit.Doc]
 		server := describer.describe(known[at.entry], known[at.entry].Shown.Tools[at.tool:at.tool+1])
 		found.Hits = append(found.Hits, hitOf(server, hit.Weak))
@@ -147,7 +147,7 @@ func (s *Spec) states(ctx context.Context, only string) (string, error) {
 		lines.Add(s.Notice)
 	}
 	for _, entry := range Survey(ctx, servers) {
-		lines.Add(abridge(entry.Status(), problemBytes))
+		lines.Add(abridge(s.Mask.Text(entry.Status()), problemBytes))
 	}
 	return lines.String(), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"codemode/runtime/gate"
 	"codemode/runtime/observe"
+	"codemode/runtime/render"
 	"codemode/typesgen"
 )
 
@@ -26,6 +27,8 @@ type Spec struct {
 	Directory *gate.Directory
 	Observer  *observe.Observer
 	Finder    *Finder
+	// Mask is applied to what a server says of its failure, before that is cut.
+	Mask *render.Mask
 	// Budget bounds one reply, in bytes.
 	Budget int
 	// Notice is something about the config that the model should know.
@@ -52,7 +55,7 @@ func (s *Spec) Overview(ctx context.Context) string {
 	var servers []typesgen.Server
 	head := guide + api
 	if s.Notice != "" {
-		head += comment(s.Notice, problemBytes)
+		head += comment(s.Mask.Text(s.Notice), problemBytes)
 	}
 	if len(s.Directory.Servers()) == 1 {
 		head += noServers
@@ -60,7 +63,7 @@ func (s *Spec) Overview(ctx context.Context) string {
 	for _, entry := range Survey(ctx, s.Directory.Shown()) {
 		switch {
 		case entry.Err != nil:
-			head += comment(entry.Problem(), problemBytes)
+			head += comment(s.Mask.Text(entry.Problem()), problemBytes)
 		case len(entry.Shown.Tools) > 0:
 			servers = append(servers, s.describer(ctx).describe(entry, entry.Shown.Tools))
 		case entry.Server.Upstream != nil:

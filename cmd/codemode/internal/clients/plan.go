@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"codemode/runtime/script"
 	"codemode/store/config"
 	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
@@ -89,7 +90,7 @@ func freeName(wanted string, entries []known, steps []*Step) string {
 	alike := func(a, b string) bool { return a == b || ident.Fold(a) != "" && ident.Fold(a) == ident.Fold(b) }
 	base := cmp.Or(wanted, "server")
 	name := base
-	for n := 2; name == "saved" ||
+	for n := 2; name == script.SavedServer ||
 		slices.ContainsFunc(entries, func(k known) bool { return alike(k.name, name) }) ||
 		name != wanted && slices.ContainsFunc(steps, func(s *Step) bool { return alike(s.Name, name) }); n++ {
 		name = fmt.Sprintf("%s-%d", base, n)

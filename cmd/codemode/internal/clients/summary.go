@@ -18,7 +18,7 @@ var secretPatterns = sync.OnceValues(func() (labelled, opaque *regexp.Regexp) {
 
 // Summary shows what an entry runs or reaches, without anything that may be a secret.
 func Summary(entry config.Server) string {
-	const hidden, shortestToken = "[secret]", 16
+	const hidden, shortestToken = render.Masked, 16
 	if entry.Command == "" {
 		// Some servers have their key in the path.
 		if address, err := url.Parse(entry.URL); err == nil && address.Host != "" {

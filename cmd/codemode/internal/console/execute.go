@@ -34,14 +34,15 @@ func (c *console) execute(v visit) (view, error) {
 		options.Resume = v.PostFormValue("resume")
 	}
 	out := output{Outcome: store.RunOK, Resume: v.PostFormValue("resume")}
-	var err error
+	var err, unknown error
+	s.Language, unknown = script.ParseLanguage(string(s.Language))
 	switch s.Params, err = v.object("params"); {
 	case !slices.Contains([]string{"check", "dry-run", "run", "resume"}, action):
 		err = script.Errorf(script.InvalidArguments, "the action must be check, dry-run, run or resume")
 	case action == "resume" && options.Resume == "":
 		err = script.Errorf(script.InvalidArguments, "there is no run to resume")
-	case !slices.Contains([]script.Language{script.TypeScript, script.Starlark, script.Metatool}, s.Language):
-		err = script.Errorf(script.InvalidArguments, "the language must be typescript or starlark")
+	case unknown != nil:
+		err = unknown
 	case err == nil && !s.CheckOnly:
 		err = v.checkUnmasked("source", "params")
 	}

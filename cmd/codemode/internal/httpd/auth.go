@@ -24,8 +24,8 @@ import (
 type Doorkeeper struct {
 	// Settings gives the config as it is now, so that a token which is taken out stops working at once.
 	Settings func() config.HTTPSettings
-	// Fallback is accepted for as long as the settings let nobody else in. It may be nil.
-	Fallback *config.Token
+	// Fallback gives the tokens that are accepted for as long as the settings let nobody else in. It may be nil.
+	Fallback func() []config.Token
 
 	guesses  guessMeter
 	mu       sync.Mutex
@@ -40,7 +40,7 @@ var errProvider = errors.New("the identity provider cannot be reached")
 func (d *Doorkeeper) Identify(ctx context.Context, token string) (config.User, error) {
 	settings := d.Settings()
 	if len(settings.Tokens) == 0 && settings.OIDC == nil && d.Fallback != nil {
-		settings.Tokens = []config.Token{*d.Fallback}
+		settings.Tokens = d.Fallback()
 	}
 	if !d.guesses.allows(token) {
 		return config.User{}, errGuessing

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/proxy"
@@ -79,7 +81,7 @@ func (s *Server) Relist() {
 	s.listed = map[string]*catalog.Tool{}
 	add := func(name string, server *gate.Server, tool *catalog.Tool) {
 		if gone[name] != tool {
-			s.mcp.AddTool(definitionOf(name, server.Target(tool), rt.Mask), s.forward(server.Name, tool.Name))
+			s.addTool(definitionOf(name, server.Target(tool), rt.Mask), s.forward(server.Name, tool.Name))
 		}
 		s.listed[name] = tool
 		delete(gone, name)
@@ -103,6 +105,18 @@ func (s *Server) Relist() {
 		}
 	}
 	s.mcp.RemoveTools(slices.Collect(maps.Keys(gone))...)
+}
+
+// addTool lists a tool with no schema if the SDK panics at its own. The gate validates against the real one even so.
+func (s *Server) addTool(tool *mcp.Tool, handler mcp.ToolHandler) {
+	defer func() {
+		if refusal := recover(); refusal != nil {
+			slog.Warn("a tool is listed without its schema", "tool", tool.Name, "error", refusal)
+			tool.InputSchema = jsontext.Value(`{"type":"object"}`)
+			s.mcp.AddTool(tool, handler)
+		}
+	}()
+	s.mcp.AddTool(tool, handler)
 }
 
 // portableName gives an upstream's tool a name that model APIs accept. One that had to be changed, or is taken,

@@ -33,9 +33,12 @@ func reported(report *render.Report) *mcp.CallToolResult {
 	}
 	result := &mcp.CallToolResult{IsError: report.Err != nil, Meta: mcp.Meta{runMetaKey: meta}}
 	for _, block := range report.Content {
-		if block.Native != nil {
+		switch {
+		case block.Native != nil:
 			result.Content = append(result.Content, nativeBlock{raw: block.Native})
-		} else {
+		case block.Annotated != nil:
+			result.Content = append(result.Content, nativeBlock{raw: block.Annotated})
+		default:
 			result.Content = append(result.Content, &mcp.TextContent{Text: block.Text})
 		}
 	}

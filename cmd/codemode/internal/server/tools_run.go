@@ -78,6 +78,7 @@ func callTool() builtin {
 		Tool   string         `json:"tool"`
 		Args   jsontext.Value `json:"args"`
 		Resume string         `json:"resume"`
+		DryRun bool           `json:"dry_run"`
 	}
 	return handled(builtin{
 		name:        "call_tool",
@@ -87,10 +88,11 @@ func callTool() builtin {
 			{name: "tool", Type: "string", required: true, aliases: []string{"tool_name"}},
 			{name: "args", Type: "object", aliases: []string{"parameters", "arguments"}},
 			{name: "resume", Type: "string"},
+			{name: "dry_run", Type: "boolean", unlisted: true},
 		},
 	}, func(s *Server, ctx context.Context, a args) *mcp.CallToolResult {
 		options := optionsOf(ctx)
-		options.Resume = a.Resume
+		options.Resume, options.DryRun = a.Resume, a.DryRun
 		return reported(s.runtime().Call(ctx, runtime.Call{Server: a.Server, Tool: a.Tool, Args: a.Args, ShownOnly: true}, options))
 	})
 }

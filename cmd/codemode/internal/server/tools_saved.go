@@ -41,7 +41,14 @@ func saveTool() builtin {
 		if err := s.Save(ctx, &tool); err != nil {
 			return s.failed(err, tool.Code)
 		}
-		return said(fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: s.savedNames()}, tool.Name)))
+		names := s.savedNames()
+		reply := fmt.Sprintf("Saved. In a script: %s({…})", typesgen.Callee(typesgen.Server{Name: script.SavedServer, Names: names}, tool.Name))
+		for _, other := range names {
+			if other != tool.Name && ident.Fold(other) == ident.Fold(tool.Name) {
+				reply += fmt.Sprintf("\n%s is still there, and differs only in spelling: scripts must now use exact names. Delete it if this replaces it.", other)
+			}
+		}
+		return said(reply)
 	})
 }
 
@@ -50,9 +57,7 @@ func (s *Server) Save(ctx context.Context, tool *store.Tool) error {
 	if s.isBuiltin(tool.Name) {
 		return script.Errorf(script.InvalidArguments, "%s is one of codemode's own tools; choose another name", tool.Name)
 	}
-	if tool.Language = cmp.Or(tool.Language, string(script.Starlark)); tool.Language == "javascript" {
-		tool.Language = string(script.TypeScript)
-	}
+	tool.Language = cmp.Or(tool.Language, string(script.Starlark))
 	if err := s.runtime().Save(ctx, tool); err != nil {
 		return s.explainSaved(tool.Name, err)
 	}
