@@ -3,6 +3,8 @@ package js
 import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"codemode/runtime/script"
 )
 
 // An analysis is one pass over a script's syntax tree. It learns how names are used, and makes the rewrites that need no more.
@@ -25,6 +27,10 @@ type analysis struct {
 	free     map[string]bool
 	calls    []memberCall
 	warnings []string
+	// checksBrand is set by a test such as #name in x, which the engine refuses to a [row].
+	checksBrand bool
+	// fault is the first reason found not to run the script.
+	fault *script.Diagnostic
 }
 
 func analyse(t *translation, wrapper *ast.FunctionLiteral) *analysis {
@@ -67,6 +73,14 @@ func (a *analysis) visit(node ast.Node) {
 		a.noteUse(n.Name.String())
 	case *ast.NumberLiteral:
 		a.restoreInteger(n)
+	case *ast.TemplateLiteral:
+		if tag, ok := n.Tag.(*ast.TemplateLiteral); ok && tag.Tag == nil {
+			a.refuse(script.Errorf(script.Syntax, "Unexpected code fence").WithHint(fenceHint), tag)
+		}
+	case *ast.BinaryExpression:
+		if _, ok := n.Left.(*ast.PrivateIdentifier); ok {
+			a.checksBrand = true
+		}
 	case *ast.AssignExpression:
 		a.noteAssignment(n.Left)
 	case *ast.UnaryExpression:
@@ -98,6 +112,12 @@ func (a *analysis) visit(node ast.Node) {
 	addChecks(node)
 	for _, name := range names {
 		a.bound[name]--
+	}
+}
+
+func (a *analysis) refuse(fault *script.Diagnostic, node ast.Node) {
+	if a.fault == nil {
+		a.fault = fault.At(a.locate(node.Idx0()))
 	}
 }
 

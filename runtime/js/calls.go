@@ -8,6 +8,9 @@ import (
 	"codemode/runtime/script"
 )
 
+// mostOverLimit is how many calls may fail with a limit before the run does.
+const mostOverLimit = 10_000
+
 // A call is a request that the script made of its host.
 type call struct {
 	number int
@@ -53,11 +56,17 @@ func (r *run) send(c *call, request script.Call, answered func(*call)) {
 	c.number, c.stack = r.sent, r.stack()
 	r.host.Send(request, func(reply script.Reply) {
 		c.reply = reply
-		if reply.Err != nil && reply.Err.Code.Fatal() && r.fatal.CompareAndSwap(nil, c) {
+		if r.endsRun(reply.Err) && r.fatal.CompareAndSwap(nil, c) {
 			r.vm.Interrupt(nil)
 		}
 		answered(c)
 	})
+}
+
+// endsRun reports whether a call's failure ends the run. A limit can be caught, but a loop that awaits nothing
+// never sees it, and would go on making calls until memory ran out.
+func (r *run) endsRun(failure *script.Diagnostic) bool {
+	return failure != nil && (failure.Code.Fatal() || failure.Code == script.Limit && r.overLimit.Add(1) > mostOverLimit)
 }
 
 // sendAsync starts a call and returns a Promise of its value.

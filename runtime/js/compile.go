@@ -54,9 +54,12 @@ func compile(req script.Request) (*program, error) {
 	p.sites = a.callSites(req)
 	p.warnings = append(a.returnResult(wrapper.Body), a.warnings...)
 	placeReturns(wrapper.Body)
-	mendPower(tree)
+	mendHelpers(tree)
+	if a.mendRegExps(wrapper.Body); a.fault != nil {
+		return nil, a.fault
+	}
 	guardReads(wrapper.Body)
-	if !t.mentions(beyondRows...) {
+	if !t.mentions(beyondRows...) && !a.checksBrand {
 		p.layouts = newLayoutTree()
 		p.shareLayouts(wrapper.Body)
 	}
@@ -87,11 +90,7 @@ func (t *translation) engineSyntaxError(err error) *script.Diagnostic {
 		return script.Errorf(script.Syntax, "%s", list[0].Message).At(t.locate(file.Idx(list[0].Offset + 1)))
 	}
 	if fault, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
-		failure := script.Errorf(script.Syntax, "%s", fault.Message).At(t.locate(file.Idx(fault.Offset + 1)))
-		if strings.HasPrefix(fault.Message, badFlagsMessage) {
-			failure.Hint = badFlagsHint
-		}
-		return failure
+		return script.Errorf(script.Syntax, "%s", fault.Message).At(t.locate(file.Idx(fault.Offset + 1)))
 	}
 	return script.Diagnose(err, script.Syntax)
 }

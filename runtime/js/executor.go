@@ -43,7 +43,7 @@ func (Executor) Execute(ctx context.Context, req script.Request, host script.Hos
 }
 
 // A run is one execution. The goroutine that called Execute owns it, VM and all;
-// other goroutines touch only replies and fatal, and interrupt the VM.
+// other goroutines touch only replies, fatal and overLimit, and interrupt the VM.
 type run struct {
 	ctx     context.Context
 	req     script.Request
@@ -51,11 +51,12 @@ type run struct {
 	program *program
 	vm      *goja.Runtime
 
-	inFlight map[*call]struct{}
-	sent     int
-	replies  mailbox
-	fatal    atomic.Pointer[call]
-	timers   timers
+	inFlight  map[*call]struct{}
+	sent      int
+	replies   mailbox
+	fatal     atomic.Pointer[call]
+	overLimit atomic.Int64
+	timers    timers
 
 	unhandled   map[*goja.Promise]rejection
 	rejections  int

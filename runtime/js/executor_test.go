@@ -56,6 +56,8 @@ func (h *fakeHost) Send(call script.Call, done func(script.Reply)) {
 		reply.Err = &script.Diagnostic{Code: script.ToolError, Message: "no such ticket", Hint: "Try another.", Server: call.Server, Tool: call.Tool}
 	case call.Tool == "diverge":
 		reply.Err = script.Errorf(script.Diverged, "the journal differs")
+	case call.Tool == "overLimit":
+		reply.Err = script.Errorf(script.Limit, "too many calls")
 	case call.Tool == "json":
 		reply.Value = []byte(gjson.GetBytes(call.Args, "text").String())
 	case call.Tool == "slow":

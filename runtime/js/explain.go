@@ -60,12 +60,14 @@ func (r *run) explain(thrown *goja.Object) {
 	case strings.HasPrefix(message, "Could not convert ") && strings.HasSuffix(message, " to primitive"):
 		reword("Cannot convert object to primitive value")
 		hint = "For an object as text, use JSON.stringify."
+	case message == "" && property(thrown, "name") == "AggregateError":
+		reword("All promises were rejected")
 	case message == "No initial value":
 		reword("Reduce of empty array with no initial value")
 	case strings.HasPrefix(message, "Cannot mix BigInt") || strings.HasPrefix(message, "Cannot convert a BigInt"):
 		hint = r.explainBigInt()
-	case strings.HasPrefix(message, badFlagsMessage):
-		hint = badFlagsHint
+	case message == "object is not iterable" && r.program.mentions("__asyncGenerator"):
+		hint = "Read an async generator with for await, or with await Array.fromAsync(…)."
 	case strings.HasSuffix(message, " is not defined"):
 		name := strings.TrimSuffix(message, " is not defined")
 		if hint = absentGlobalHint(name); hint == "" {
@@ -144,7 +146,7 @@ func readOf(key string) suspect {
 }
 
 func calleeOf(node ast.Node) (ast.Expression, file.Idx) {
-	if call, ok := node.(*ast.CallExpression); ok && !strings.HasPrefix(identifierName(call.Callee), "%") {
+	if call, ok := node.(*ast.CallExpression); ok && !isIntrinsic(call.Callee) {
 		return call.Callee, call.LeftParenthesis
 	}
 	return nil, 0
@@ -186,7 +188,9 @@ func spell(expression ast.Expression) string {
 	case *ast.BracketExpression:
 		return spell(e.Left) + "[" + strings.ReplaceAll(spell(e.Member), unnamed, "…") + "]"
 	case *ast.CallExpression:
-		return spell(e.Callee) + "(…)"
+		if !isIntrinsic(e.Callee) {
+			return spell(e.Callee) + "(…)"
+		}
 	case *ast.AwaitExpression:
 		return "(await " + spell(e.Argument) + ")"
 	}

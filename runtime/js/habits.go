@@ -8,9 +8,8 @@ import (
 const (
 	noModulesHint = "Scripts load no modules. Each server is already a global: await server.tool({…})."
 	pythonHint    = "This looks like Python. Write TypeScript here, or run it as Starlark with eval_starlark."
-
-	badFlagsMessage = "Invalid flags supplied to RegExp"
-	badFlagsHint    = "The flags are g, i, m, s, u and y. Use u for v, and match.index for d."
+	fenceHint     = "Send the code alone, with no Markdown around it. In a template literal, write each backtick as \\`."
+	namespaceHint = "A script is the body of a function, so it can have no namespace. Use an object."
 )
 
 // absentGlobalHint says what to use instead of a global from another runtime or language.
@@ -48,3 +47,8 @@ var pythonLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s*(?:(?:def|elif|if|for|while|with|except) [^{;]*:\s*$|try:|# |from [\w.]+ import |import \w+\s*$)` +
 		`|\bf"[^"]*\{|\blambda \w+:|[\])\w] for \w+(?:, \w+)? in \w`)
 })
+
+var (
+	fenceLine     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^\\s*```") })
+	namespaceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:export |declare )?namespace \w`) })
+)

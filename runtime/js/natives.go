@@ -3,6 +3,7 @@ package js
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -16,17 +17,21 @@ import (
 
 // natives gives the polyfills what is better done in Go. polyfill/natives.d.ts declares it.
 func (r *run) natives() goja.Value {
-	return r.vm.ToValue(map[string]any{
-		"random":      r.random,
-		"setDeadline": r.setDeadline,
-		"toBytes": func(text goja.Value, encoding string) goja.ArrayBuffer {
+	natives := r.vm.NewObject()
+	check(errors.Join(
+		natives.Set("random", r.random),
+		natives.Set("setDeadline", r.setDeadline),
+		natives.Set("toBytes", func(text goja.Value, encoding string) goja.ArrayBuffer {
 			return r.vm.NewArrayBuffer(r.toBytes(text, encoding))
-		},
-		"fromBytes":   r.fromBytes,
-		"charsetName": charsetName,
-		"digest":      r.digest,
-		"parseURL":    parseURL,
-	})
+		}),
+		natives.Set("fromBytes", r.fromBytes),
+		natives.Set("charsetName", charsetName),
+		natives.Set("digest", r.digest),
+		natives.Set("parseURL", parseURL),
+		natives.Set("needsMatcher", needsMatcher),
+		natives.Set("matcherFor", r.matcherFor),
+	))
+	return natives
 }
 
 // toBytes reads text in one of Buffer's encodings, as forgivingly as Node.

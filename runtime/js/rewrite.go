@@ -11,18 +11,22 @@ import (
 
 // The intrinsics are globals that only rewritten code can name.
 const (
-	caughtIntrinsic   = "%caught"
-	enterIntrinsic    = "%enter"
-	fieldsIntrinsic   = "%fields"
-	iterableIntrinsic = "%iterable"
-	nullIntrinsic     = "%null"
-	powerIntrinsic    = "%power"
-	returnIntrinsic   = "%return"
-	rowIntrinsic      = "%row"
-	throwIntrinsic    = "%throw"
-	timersIntrinsic   = "%timers"
-	trueIntrinsic     = "%true"
-	unknownIntrinsic  = "%unknown"
+	awaitIntrinsic     = "%await"
+	caughtIntrinsic    = "%caught"
+	enterIntrinsic     = "%enter"
+	fieldsIntrinsic    = "%fields"
+	generatorIntrinsic = "%generator"
+	iterableIntrinsic  = "%iterable"
+	nullIntrinsic      = "%null"
+	powerIntrinsic     = "%power"
+	regExpIntrinsic    = "%RegExp"
+	returnIntrinsic    = "%return"
+	rowIntrinsic       = "%row"
+	subjectIntrinsic   = "%subject"
+	throwIntrinsic     = "%throw"
+	timersIntrinsic    = "%timers"
+	trueIntrinsic      = "%true"
+	unknownIntrinsic   = "%unknown"
 )
 
 func callIntrinsic(name unistring.String, at file.Idx, arguments ...ast.Expression) ast.Expression {
@@ -30,6 +34,10 @@ func callIntrinsic(name unistring.String, at file.Idx, arguments ...ast.Expressi
 		Callee:       &ast.Identifier{Name: name, Idx: at},
 		ArgumentList: arguments, LeftParenthesis: at, RightParenthesis: at,
 	}
+}
+
+func isIntrinsic(expression ast.Expression) bool {
+	return strings.HasPrefix(identifierName(expression), "%")
 }
 
 // placedTest returns a loop's test in a form whose position goja records, as it does not for a constant.
@@ -95,11 +103,15 @@ func placeReturns(node ast.Node) {
 	eachChildOfStatement(node, placeReturns)
 }
 
-// mendPower redefines the helper that esbuild lowers ** to, which as Math.pow would refuse a bigint.
-func mendPower(tree *ast.Program) {
+// mendHelpers redefines some of esbuild's helpers. The one for ** would refuse a bigint. The one for async generators
+// mixes up the values of readers that overlap, and leaves a finally block at its first await.
+func mendHelpers(tree *ast.Program) {
+	mended := map[string]unistring.String{"__pow": powerIntrinsic, "__asyncGenerator": generatorIntrinsic, "__await": awaitIntrinsic}
 	for _, statement := range tree.Body {
-		if name, _ := declaredValue(statement); name != nil && strings.HasPrefix(name.Name.String(), "__pow") {
-			statement.(*ast.VariableStatement).List[0].Initializer = &ast.Identifier{Name: powerIntrinsic, Idx: name.Idx}
+		if name, _ := declaredValue(statement); name != nil {
+			if intrinsic, ok := mended[strings.TrimRight(name.Name.String(), "0123456789")]; ok {
+				statement.(*ast.VariableStatement).List[0].Initializer = &ast.Identifier{Name: intrinsic, Idx: name.Idx}
+			}
 		}
 	}
 }

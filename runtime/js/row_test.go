@@ -69,6 +69,7 @@ func TestScriptsThatAskMoreGetPlainObjects(t *testing.T) {
 		`Object.defineProperty(o, "twice", {get() { return this.a + this.a }}).twice == o.a + o.a`,
 		`(o[Symbol.iterator] = function* () { yield 7 }, [...o][0] == 7)`,
 		`!Reflect.setPrototypeOf(o, Object.create(o))`,
+		`!(class { #mark; static marks(x) { return #mark in x } }).marks(o)`,
 		`(class extends (function (x) { return x } as any) { #mark; static marks(x) { return #mark in new this(x) } }).marks(o)`,
 	} {
 		for name, table := range tables {

@@ -48,14 +48,18 @@ func (s sorter) toSorted(call goja.FunctionCall) goja.Value {
 
 // store puts items at the start of a list, in place of those there.
 func (s sorter) store(list *goja.Object, items []goja.Value) {
-	// On a subclass, splice would run the constructor.
-	if list.ClassName() == "Array" && list.Prototype() == s.arrays {
+	if isPlainArray(list, s.arrays) {
 		s.invoke(s.splice, list, append([]goja.Value{s.vm.ToValue(0), s.vm.ToValue(len(items))}, items...)...)
 		return
 	}
 	for i, item := range items {
 		check(list.Set(strconv.Itoa(i), item))
 	}
+}
+
+// isPlainArray tells an array from one of a subclass, whose constructor splice would run.
+func isPlainArray(list, arrays *goja.Object) bool {
+	return list.ClassName() == "Array" && list.Prototype() == arrays
 }
 
 // sorted returns a list's items in order, with undefined last, and counts its holes.

@@ -75,6 +75,10 @@ func (t *translation) syntaxError(message string, offset int) *script.Diagnostic
 	switch {
 	case pythonLine().MatchString(t.source):
 		diagnostic.Hint = pythonHint
+	case fenceLine().MatchString(t.wrapped):
+		diagnostic.Hint = fenceHint
+	case namespaceLine().MatchString(line):
+		diagnostic.Hint = namespaceHint
 	case strings.HasPrefix(strings.TrimSpace(line), "import "):
 		diagnostic.Hint = noModulesHint
 	case message == `Expected ";" but found ":"` && strings.Contains("\n"+t.source[:offset], "\n{"):

@@ -10,7 +10,7 @@
     if (Array.isArray(value)) return new Array(value.length);
     const tag = value[Symbol.toStringTag];
     if (value instanceof Date) return new Date(value.getTime());
-    if (value instanceof RegExp) return new RegExp(value);
+    if (value instanceof RegExp) return new (/** @type {RegExpConstructor} */ (value.constructor))(value.source, value.flags);
     if (value instanceof Error) return new (errorClasses[value.name] ?? Error)(value.message);
     if (value instanceof Number || value instanceof String || value instanceof Boolean) return Object(value.valueOf());
     if (tag === undefined) return {};

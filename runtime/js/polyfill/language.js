@@ -12,6 +12,53 @@
     return list;
   }
 
+  // esbuild lowers an async generator to a plain one that yields an Awaiting for each await.
+  class Awaiting {
+    /**
+     * @param {unknown} promise
+     * @param {unknown} isDelegated whether it is a step of yield*
+     */
+    constructor(promise, isDelegated) {
+      this.promise = promise;
+      this.isDelegated = isDelegated;
+    }
+  }
+
+  /** @typedef {"next" | "throw" | "return"} Step */
+
+  /** @type {(self: unknown, args: unknown[], body: (...args: unknown[]) => Generator) => object} */
+  function asyncGenerator(self, args, body) {
+    const generator = body.apply(self, args);
+    let unanswered = 0;
+    /** @type {Promise<unknown>} */
+    let latest;
+
+    /** @type {(step: Step, input: unknown) => Promise<IteratorResult<unknown>>} */
+    async function resume(step, input) {
+      try {
+        for (;;) {
+          const {value, done} = generator[step](input), isAwait = value instanceof Awaiting;
+          try {
+            input = await (isAwait ? value.promise : value);
+            if (!isAwait) return {value: input, done};
+            if (step !== "return" || !value.isDelegated) step = "next";
+          } catch (error) {
+            [step, input] = ["throw", error];
+          }
+        }
+      } finally {
+        unanswered--;
+      }
+    }
+
+    /** @type {(step: Step) => (input: unknown) => Promise<unknown>} */
+    const inTurn = step => input => {
+      const run = () => resume(step, input);
+      return latest = unanswered++ ? latest.then(run, run) : run();
+    };
+    return {[Symbol.asyncIterator]() { return this; }, next: inTurn("next"), throw: inTurn("throw"), return: inTurn("return")};
+  }
+
   function install() {
     define(Array, "fromAsync", fromAsync);
     define(Error, "captureStackTrace", (/** @type {object} */ target) => "stack" in target || define(target, "stack", new Error().stack));
@@ -41,5 +88,5 @@
   /** @type {(base: bigint, exponent: bigint) => bigint} */
   const bigPower = (base, exponent) => base ** exponent;
 
-  return {install, bigPower, WeakRef, FinalizationRegistry};
+  return {install, Awaiting, asyncGenerator, bigPower, WeakRef, FinalizationRegistry};
 };
