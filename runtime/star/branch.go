@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 )
 
 const (
@@ -173,4 +174,9 @@ func (b *branch) sleep(nanoseconds float64) error {
 	})
 	defer timer.Stop()
 	return b.waitUntil(func() bool { return rung })
+}
+
+// guardedCall is [starlark.Call] for a caller that handles the function's failure.
+func (b *branch) guardedCall(function starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	return pylib.Guard(func() (starlark.Value, error) { return starlark.Call(b.thread, function, args, kwargs) })
 }

@@ -1,7 +1,6 @@
 package star
 
 import (
-	"maps"
 	"slices"
 
 	"go.starlark.net/resolve"
@@ -9,9 +8,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
-	"codemode/runtime/star/pysyntax"
 	"codemode/runtime/star/tree"
-	"codemode/typesgen/ident"
 )
 
 var dialect = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
@@ -74,9 +71,12 @@ func (r *run) compile() (*program, error) {
 		return nil, err
 	}
 	w := &rewriter{operators: map[string]operatorKey{}}
+	if r.form != script.Flat || mentions(file, "next") > 0 { // mcp-metatool has lists only.
+		w.lazy = lazyCalls(file)
+	}
 	file.Stmts = slices.Concat(prelude, w.block(file.Stmts))
 	for name, key := range w.operators {
-		p.predeclared[name] = &operator{run: r, operatorKey: key}
+		p.predeclared[name] = &operator{operatorKey: key}
 	}
 	p.predeclared[itemsName] = &lens{view: r.viewItems}
 	p.code, err = starlark.FileProgram(file, func(name string) bool {
@@ -162,36 +162,6 @@ func (r *run) check(p *program, s *survey, file *syntax.File, undefined []*synta
 		p.predeclared[use.Name] = &server{name: use.Name}
 	}
 	return nil
-}
-
-// foreignNames gives the Starlark for the constants of JSON and JavaScript.
-var foreignNames = map[string]string{"null": "None", "undefined": "None", "true": "True", "false": "False"}
-
-// absentNames says what to use instead of a name that another language has.
-var absentNames = map[string]string{
-	"console": pysyntax.JavaScriptHint, "JSON": pysyntax.JavaScriptHint, "Math": pysyntax.JavaScriptHint, "Object": pysyntax.JavaScriptHint,
-	"open": "There are no files. Use a server's tools.", "input": "Inputs arrive in params.",
-	"exit": "Use return, which ends the script at the top level too.", "load": "Modules and servers are there without load.",
-}
-
-func (r *run) suggestName(name string, file *syntax.File) string {
-	if native, ok := foreignNames[name]; ok {
-		return "Did you mean " + native + "?"
-	}
-	if hint, ok := absentNames[name]; ok {
-		return hint
-	}
-	names := map[string]bool{}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if use, ok := node.(*syntax.Ident); ok && use.Binding != nil && !isFree(use) && use.Name != name && !pysyntax.Hidden(use.Name) {
-			names[use.Name] = true
-		}
-		return true
-	})
-	for _, known := range r.predeclaredNames() {
-		names[known] = true
-	}
-	return ident.DidYouMean(name, slices.Sorted(maps.Keys(names)))
 }
 
 // prelude declares globals ahead of their first assignment. One that hides a predeclared name

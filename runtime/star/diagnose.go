@@ -13,6 +13,16 @@ import (
 	"codemode/runtime/star/pysyntax"
 )
 
+// advice gives a hint for the interpreter's messages that do not say what to write instead.
+var advice = []struct{ symptom, hint string }{
+	{"local variable ", "To assign a variable from outside the def, declare it there with global or nonlocal."},
+	{pylib.AttemptErrorType, "The error from attempt has the fields code, message, server and tool. Its text is .message, or str(…) with the code."},
+	{"unhashable type: set", "A set or a frozenset cannot be a key. Use tuple(sorted(s))."},
+	{"bytes has no .", "Decode the bytes first: text has Python's methods."},
+	{"got string in sequence assignment", "To unpack the characters of a string, wrap it in list(…)."},
+	{"has no .__", "There are no special attributes. Use the operator or the built-in, in a lambda if need be."},
+}
+
 // diagnose turns an error from any stage into a diagnostic at its place in the author's source.
 func (r *run) diagnose(err error) *script.Diagnostic {
 	if failure, ok := errors.AsType[*pysyntax.Error](err); ok {
@@ -29,11 +39,10 @@ func (r *run) diagnose(err error) *script.Diagnostic {
 	if strings.HasPrefix(failure.Msg, cancelledPrefix) && r.ctx.Err() != nil {
 		d = script.Interrupted(r.ctx)
 	}
-	if strings.HasPrefix(failure.Msg, "local variable ") && d.Hint == "" {
-		d = d.WithHint("To assign a variable from outside the def, declare it there with global or nonlocal.")
-	}
-	if strings.Contains(failure.Msg, pylib.AttemptErrorType) && d.Hint == "" {
-		d = d.WithHint("The error from attempt has the fields code, message, server and tool. Its text is .message, or str(…) with the code.")
+	for _, a := range advice {
+		if d.Hint == "" && strings.Contains(failure.Msg, a.symptom) {
+			d = d.WithHint(a.hint)
+		}
 	}
 	stack := failure.CallStack
 	if len(stack) > 1 && strings.HasPrefix(failure.Msg, "function "+stack.At(0).Name+" ") {
@@ -45,9 +54,4 @@ func (r *run) diagnose(err error) *script.Diagnostic {
 		}
 	}
 	return d
-}
-
-// failure is an error at the place that the branch has reached.
-func (b *branch) failure(message, hint string) error {
-	return script.Errorf(script.ScriptError, "%s", message).WithHint(hint).At(b.position())
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	startime "go.starlark.net/lib/time"
 	"go.starlark.net/starlark"
-	"go.starlark.net/starlarkstruct"
 )
 
 const (
@@ -80,12 +79,6 @@ func (e *encoder) value(value starlark.Value) error {
 		return errors.Join(err, e.text(string(text)))
 	case starlark.IterableMapping:
 		return e.object(value)
-	case *starlarkstruct.Struct:
-		var fields []field
-		for name, member := range value.Entries() {
-			fields = append(fields, field{name, member})
-		}
-		return e.object(dictOf(fields...))
 	case *starlark.List:
 		return e.array(value, value)
 	case starlark.Iterable:

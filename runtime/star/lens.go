@@ -7,9 +7,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
-	"codemode/runtime/script"
 	"codemode/runtime/star/pylib"
-	"codemode/typesgen/ident"
 )
 
 // opaque gives the methods of a value that holds no data of the script's.
@@ -41,24 +39,19 @@ func viewFields(x starlark.Value) starlark.Value {
 	return methods{x}
 }
 
-func viewMethods(x starlark.Value) starlark.Value { return methods{x} }
+// viewItems is what a loop runs over.
+func (r *run) viewItems(x starlark.Value) starlark.Value { return pylib.Live(r.activeThread, x) }
 
-func viewNumber(x starlark.Value) starlark.Value {
-	switch x {
-	case starlark.True:
-		return starlark.MakeInt(1)
-	case starlark.False:
-		return starlark.MakeInt(0)
-	}
-	return x
-}
+func viewMethods(x starlark.Value) starlark.Value { return methods{x} }
 
 func viewKeys(x starlark.Value) starlark.Value {
 	switch x := x.(type) {
 	case *starlark.Dict:
 		return dictFields{x}
-	case starlark.String, starlark.Bytes:
-		return codePoints{x}
+	case *starlark.List:
+		return listItems{x}
+	case starlark.String, starlark.Bytes, starlark.Tuple:
+		return sequence{x}
 	case *server:
 		return byName{x, x.tool}
 	case serverSet:
@@ -71,11 +64,15 @@ func viewKeys(x starlark.Value) starlark.Value {
 type dictFields struct{ *starlark.Dict }
 
 func (d dictFields) Get(key starlark.Value) (starlark.Value, bool, error) {
-	value, found, err := d.Dict.Get(key)
+	value, found, err := d.Dict.Get(pylib.Key(d.Dict, key))
 	if err == nil && !found {
 		err = missingKey(d.Dict, key)
 	}
 	return value, found, err
+}
+
+func (d dictFields) SetKey(key, value starlark.Value) error {
+	return d.Dict.SetKey(pylib.Key(d.Dict, key), value)
 }
 
 func (d dictFields) Attr(name string) (starlark.Value, error) {
@@ -87,6 +84,9 @@ func (d dictFields) Attr(name string) (starlark.Value, error) {
 		if method, _ := (methods{d.Dict}).Attr(name); method != nil {
 			return method, nil
 		}
+	}
+	if strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
+		return nil, nil
 	}
 	return nil, missingKey(d.Dict, starlark.String(name))
 }
@@ -133,13 +133,21 @@ func (m methods) AttrNames() []string {
 	return nil
 }
 
-// codePoints indexes text as Python does.
-type codePoints struct{ starlark.Value }
+// A sequence is indexed as in Python: text by code point, and anything by a bool too.
+type sequence struct{ starlark.Value }
 
-func (c codePoints) Get(i starlark.Value) (starlark.Value, bool, error) {
-	item, err := pylib.Index(nil, c.Value, i)
+func (s sequence) Get(i starlark.Value) (starlark.Value, bool, error) {
+	item, err := pylib.Index(s.Value, i)
 	return item, true, err
 }
+
+// listItems is a sequence that can be assigned to.
+type listItems struct{ *starlark.List }
+
+func (l listItems) Get(i starlark.Value) (starlark.Value, bool, error) {
+	return sequence{l.List}.Get(i)
+}
+func (l listItems) SetKey(i, item starlark.Value) error { return pylib.SetIndex(l.List, i, item) }
 
 // byName indexes a value for which every string names something.
 type byName struct {
@@ -155,38 +163,24 @@ func (b byName) Get(key starlark.Value) (starlark.Value, bool, error) {
 	return b.find(string(name)), true, nil
 }
 
-const (
-	keysListed   = 20
-	keysCompared = 200
-)
-
-func missingKey(dict *starlark.Dict, key starlark.Value) error {
-	var listed, names []string
-	for other := range dict.Entries() {
-		if len(listed) < keysListed {
-			listed = append(listed, brief(other))
+func deleteItem(b *branch, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	container, key := args[0], args[1]
+	if dict, ok := container.(*starlark.Dict); ok {
+		_, found, err := dict.Delete(pylib.Key(dict, key))
+		if err == nil && !found {
+			err = missingKey(dict, key)
 		}
-		name, _ := starlark.AsString(other)
-		if names = append(names, name); len(names) == keysCompared {
-			break
-		}
+		return starlark.None, err
 	}
-	contents := "its keys are " + strings.Join(listed, ", ")
-	if dict.Len() == 0 {
-		contents = "it is empty"
-	} else if more := dict.Len() - len(listed); more > 0 {
-		contents += fmt.Sprintf(" and %d more", more)
+	pop, _ := methods{container}.Attr("pop")
+	if pop == nil {
+		return nil, fmt.Errorf("cannot delete from a %s", container.Type())
 	}
-	name, _ := starlark.AsString(key)
-	hint := ident.DidYouMean(name, names)
-	if hint == "" {
-		hint = fmt.Sprintf("Use .get(%s) for a key that may be absent.", brief(key))
+	if container.Type() == "Counter" { // It holds every key.
+		return starlark.Call(b.thread, pop, starlark.Tuple{key, starlark.None}, nil)
 	}
-	return script.Errorf(script.ScriptError, "dict has no key %s; %s", brief(key), contents).WithHint(hint)
+	return starlark.Call(b.thread, pop, starlark.Tuple{key}, nil)
 }
-
-// brief is a key as the script would write it, cut to a length that suits a message.
-func brief(key starlark.Value) string { return fmt.Sprintf("%.60s", key.String()) }
 
 // A field is a string key with its value.
 type field struct {

@@ -18,11 +18,13 @@ import (
 // connect gives a thread the run's clock and randomness.
 func (r *run) connect(thread *starlark.Thread) {
 	startime.SetNow(thread, func() (time.Time, error) { return r.req.Tape.Now(), nil })
-	thread.SetLocal(pylib.ActiveKey, func() *starlark.Thread { return r.active.thread })
+	thread.SetLocal(pylib.ActiveKey, r.activeThread)
 	thread.SetLocal(pylib.DecimalKey, &r.decimals)
 	thread.SetLocal(pylib.NowKey, r.req.Tape.Now)
 	thread.SetLocal(pylib.RandomKey, r.req.Tape.Random())
 }
+
+func (r *run) activeThread() *starlark.Thread { return r.active.thread }
 
 // timeModule is Starlark's, with the everyday functions of Python's.
 var timeModule = sync.OnceValue(func() starlark.Value {
@@ -70,7 +72,7 @@ func (r *run) checkImports() error {
 func printLine(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	separator, end, flush := " ", "\n", false
 	var file starlark.Value
-	if err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "file??", &file, "flush?", &flush); err != nil {
+	if err := starlark.UnpackArgs("print", nil, kwargs, "sep??", &separator, "end??", &end, "file?", &file, "flush?", &flush); err != nil {
 		return nil, err
 	}
 	texts := make([]string, len(args))
@@ -78,7 +80,7 @@ func printLine(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlar
 		texts[i] = pylib.Str(arg)
 	}
 	line := strings.Join(texts, separator) + end
-	if file != nil {
+	if file != nil && file != starlark.None && file != pylib.Console {
 		write := pylib.Method(file, "write")
 		if write == nil {
 			return nil, fmt.Errorf("print: for parameter file: got %s, want an io.StringIO", file.Type())

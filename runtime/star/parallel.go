@@ -9,7 +9,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"codemode/runtime/script"
-	"codemode/runtime/star/pylib"
 )
 
 // parallel runs a list or a dict of functions as branches, and gives their values in the same shape.
@@ -84,46 +83,6 @@ func (b *branch) fork(functions []starlark.Value) ([]starlark.Value, error) {
 		return values, stopped
 	}
 	return nil, failure
-}
-
-// attempt calls a function, and gives its value or its failure as a dict of ok, value and error.
-func attempt(b *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	function, ok := first(args).(starlark.Callable)
-	if !ok {
-		return nil, notAFunction("attempt: the first argument", first(args), "attempt(lambda: server.tool(id=x))")
-	}
-	value, err := b.guardedCall(function, args[1:], kwargs)
-	if err == nil {
-		return outcome(value, starlark.None), nil
-	}
-	d := b.run.diagnose(err)
-	if halt := b.run.halted(); halt != nil {
-		return nil, script.Diagnose(halt, script.ScriptError).At(d.Position)
-	}
-	if errors.Is(err, errAbandoned) {
-		return nil, err
-	}
-	fields := []field{
-		{"code", starlark.String(d.Code)},
-		{"server", stringOrNone(d.Server)},
-		{"tool", stringOrNone(d.Tool)},
-		{"message", starlark.String(d.Message)},
-	}
-	if d.Hint != "" {
-		fields = append(fields, field{"hint", starlark.String(d.Hint)})
-	}
-	return outcome(starlark.None, pylib.AttemptError(dictOf(fields...))), nil
-}
-
-func outcome(value, failure starlark.Value) starlark.Value {
-	return dictOf(field{"ok", !failure.Truth()}, field{"value", value}, field{"error", failure})
-}
-
-func stringOrNone(text string) starlark.Value {
-	if text == "" {
-		return starlark.None
-	}
-	return starlark.String(text)
 }
 
 func notAFunction(what string, got starlark.Value, form string) error {

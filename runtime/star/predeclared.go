@@ -1,6 +1,7 @@
 package star
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -26,42 +27,29 @@ const (
 	keysName     = "$keys"
 	itemsName    = "$items"
 	iterableName = "$iterable"
+	lazyName     = "$lazy"
 	numberName   = "$number"
-	sliceName    = "$slice"
 )
 
 const mainModule = "__main__"
 
 // intrinsics returns the values that rewritten code relies on, apart from those that belong to one run.
 var intrinsics = sync.OnceValue(func() starlark.StringDict {
-	return starlark.StringDict{
-		returnName:         builtin("return", recordReturn),
-		lastName:           builtin("last", recordLast),
-		loopName:           starlark.True,
-		fieldsName:         &lens{view: viewFields},
-		methodsName:        &lens{view: viewMethods},
-		keysName:           &lens{view: viewKeys},
-		iterableName:       &lens{view: pylib.Iterable},
-		numberName:         &lens{view: viewNumber},
-		sliceName:          form(sliceOf),
-		pysyntax.Cell:      form(newCell),
-		pysyntax.Store:     form(store),
-		pysyntax.Concat:    form(concat),
-		pysyntax.Field:     form(formatField),
-		pysyntax.Is:        form(identical),
-		pysyntax.List:      form(joinLists),
-		pysyntax.Tuple:     form(toTuple),
-		pysyntax.Set:       builtin("set", toSet),
-		pysyntax.Dict:      form(mergeDicts),
-		pysyntax.Keywords:  form(mergeKeywords),
-		pysyntax.Unpack:    form(unpack),
-		pysyntax.Span:      form(newSpan),
-		pysyntax.Delete:    builtin("del", deleteItem),
-		pysyntax.Raise:     form(raise),
-		pysyntax.Import:    builtin("import", importModule),
-		pysyntax.Generator: builtin("generator", newGenerator),
-		pysyntax.Skip:      skipped,
+	all := starlark.StringDict{
+		returnName:      builtin("return", recordReturn),
+		lastName:        builtin("last", recordLast),
+		loopName:        starlark.True,
+		fieldsName:      &lens{view: viewFields},
+		methodsName:     &lens{view: viewMethods},
+		keysName:        &lens{view: viewKeys},
+		iterableName:    &lens{view: pylib.Iterable},
+		lazyName:        &lens{view: pylib.Lazy},
+		numberName:      &lens{view: pylib.Number},
+		pysyntax.Delete: builtin("del", deleteItem),
+		pysyntax.Import: builtin("import", importModule),
 	}
+	maps.Copy(all, pylib.Forms())
+	return all
 })
 
 // library holds the names that are the same in every run. They hide those of [starlark.Universe].

@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
+	"codemode/runtime/star/pylib"
 	"codemode/runtime/star/pysyntax"
 	"codemode/runtime/star/tree"
 )
@@ -111,9 +112,7 @@ func recordLast(b *branch, args starlark.Tuple, _ []starlark.Tuple) (starlark.Va
 // result picks the script's value: what it returned, else result, else its last expression, else its globals.
 func (r *run) result(p *program, globals starlark.StringDict) (script.Result, error) {
 	for name, value := range globals {
-		if shared, ok := value.(*cell); ok {
-			globals[name] = shared.value
-		}
+		globals[name] = pylib.Variable(value)
 	}
 	e := encoder{root: "result", lossy: true}
 	value := r.last

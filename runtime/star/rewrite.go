@@ -14,9 +14,10 @@ type rewriter struct {
 	iteration iteration
 	// operators collects those that the rewritten code uses.
 	operators map[string]operatorKey
+	lazy      map[*syntax.CallExpr]bool
 }
 
-func (w *rewriter) within(it iteration) *rewriter { return &rewriter{it, w.operators} }
+func (w *rewriter) within(it iteration) *rewriter { return &rewriter{it, w.operators, w.lazy} }
 
 func (w *rewriter) block(stmts []syntax.Stmt) []syntax.Stmt {
 	var rewritten []syntax.Stmt // The tree spells an absent else as nil.
@@ -114,7 +115,7 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 	case *syntax.IndexExpr:
 		e.X = through(keysName, e.X, e.Lbrack)
 	case *syntax.SliceExpr:
-		return tree.SliceCall(sliceName, e)
+		return tree.SliceCall(pysyntax.Slice, e)
 	case *syntax.UnaryExpr:
 		if e.Op == syntax.STAR {
 			e.X = through(iterableName, e.X, e.OpPos)
@@ -128,6 +129,9 @@ func (w *rewriter) expr(e syntax.Expr) syntax.Expr {
 	case *syntax.CallExpr:
 		if method, ok := e.Fn.(*syntax.DotExpr); ok && method.Name.Name != pysyntax.Contents {
 			method.X = through(methodsName, method.X.(*syntax.IndexExpr).Y, method.Dot)
+		}
+		if w.lazy[e] {
+			e.Fn = through(lazyName, e.Fn, e.Lparen)
 		}
 	}
 	return e

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
 	"codemode/runtime/script"
 	"codemode/typesgen/ident"
@@ -25,12 +24,10 @@ func (s serverSet) Attr(name string) (starlark.Value, error) { return s.server(n
 func (s serverSet) AttrNames() []string                      { return slices.Clone(s.run.req.Servers) }
 func (s serverSet) Iterate() starlark.Iterator               { return stringList(s.run.req.Servers).Iterate() }
 
-// Binary implements name in servers.
-func (s serverSet) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
-	if name, ok := other.(starlark.String); ok && op == syntax.IN && side == starlark.Right {
-		return starlark.Bool(len(ident.NewIndex(s.run.req.Servers).Resolve(string(name))) > 0), nil
-	}
-	return nil, nil
+// Has implements name in servers.
+func (s serverSet) Has(x starlark.Value) (bool, error) {
+	name, ok := starlark.AsString(x)
+	return ok && len(ident.NewIndex(s.run.req.Servers).Resolve(name)) > 0, nil
 }
 
 // A server has a tool for every attribute, apart from the members of a built-in module of the same name.
@@ -91,27 +88,22 @@ func (t tool) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwargs 
 	if t.raw {
 		call.Form = script.Flat
 	}
-	named, isDict := first(args).(*starlark.Dict)
-	if _, isMapping := first(args).(starlark.IterableMapping); isMapping && !isDict {
-		plain, _ := mergeDicts(args[:1]) // Its keys are hashable.
-		named, isDict = plain.(*starlark.Dict)
-	}
+	given, isDict := first(args).(interface {
+		Union(*starlark.Dict) *starlark.Dict
+	})
 	if len(args) > 1 || !isDict && first(args) != starlark.None {
 		return nil, invalidArguments(call, t.Name()+" takes one dict or keywords, not positional arguments").
 			WithHint("Name each argument: " + t.Name() + "(name=value).")
 	}
-	if !isDict || len(kwargs) > 0 {
-		keywords := starlark.NewDict(len(kwargs))
-		for _, pair := range kwargs {
-			if _, repeated, _ := keywords.Get(pair[0]); repeated {
-				return nil, invalidArguments(call, t.Name()+" got two values for "+pair[0].String())
-			}
-			_ = keywords.SetKey(pair[0], pair[1]) // A new dict takes any string.
+	named := starlark.NewDict(len(kwargs))
+	for _, pair := range kwargs {
+		if _, repeated, _ := named.Get(pair[0]); repeated {
+			return nil, invalidArguments(call, t.Name()+" got two values for "+pair[0].String())
 		}
-		if isDict {
-			keywords = named.Union(keywords)
-		}
-		named = keywords
+		_ = named.SetKey(pair[0], pair[1]) // A new dict takes any string.
+	}
+	if isDict {
+		named = given.Union(named)
 	}
 	return b.call(call, named)
 }

@@ -2,7 +2,7 @@
 //
 // A script is parsed (source.go, package pysyntax), surveyed (compile.go, sites.go), rewritten (rewrite.go)
 // and run with only the names that it uses (predeclared.go). Values stay the interpreter's own,
-// so whatever the dialect adds to them is reached through the rewritten tree (lens.go, operators.go).
+// so whatever the dialect adds to them is reached through the rewritten tree (lens.go, operators.go, lazy.go).
 // Python's built-ins, methods and modules come from package pylib.
 package star
 
@@ -57,7 +57,7 @@ func (Executor) Execute(ctx context.Context, req script.Request, host script.Hos
 		return script.Result{Value: []byte("null")}, nil
 	}
 	r.active = r.newBranch(nil)
-	globals, err := guard(func() (starlark.StringDict, error) { return p.code.Init(r.active.thread, p.predeclared) })
+	globals, err := pylib.Guard(func() (starlark.StringDict, error) { return p.code.Init(r.active.thread, p.predeclared) })
 	if r.fatal != nil {
 		return script.Result{}, r.fatal
 	}
@@ -65,7 +65,7 @@ func (Executor) Execute(ctx context.Context, req script.Request, host script.Hos
 		return script.Result{}, r.diagnose(err)
 	}
 	// A generator in the value runs as it is encoded.
-	if result, err = guard(func() (script.Result, error) { return r.result(p, globals) }); err != nil {
+	if result, err = pylib.Guard(func() (script.Result, error) { return r.result(p, globals) }); err != nil {
 		return script.Result{}, r.diagnose(err)
 	}
 	return result, nil

@@ -2,24 +2,19 @@ package star
 
 import (
 	"go.starlark.net/syntax"
+
+	"codemode/runtime/star/tree"
 )
 
 // targetNames returns the variables that an assignment to target binds.
-func targetNames(target syntax.Expr) []*syntax.Ident {
-	var parts []syntax.Expr
-	switch target := target.(type) {
-	case *syntax.Ident:
-		return []*syntax.Ident{target}
-	case *syntax.ParenExpr:
-		return targetNames(target.X)
-	case *syntax.TupleExpr:
-		parts = target.List
-	case *syntax.ListExpr:
-		parts = target.List
+func targetNames(target syntax.Expr) (names []*syntax.Ident) {
+	if name, ok := tree.Unparen(target).(*syntax.Ident); ok {
+		return []*syntax.Ident{name}
 	}
-	var names []*syntax.Ident
-	for _, part := range parts {
-		names = append(names, targetNames(part)...)
+	if items := tree.Items(target); items != nil {
+		for _, item := range *items {
+			names = append(names, targetNames(item)...)
+		}
 	}
 	return names
 }

@@ -14,9 +14,22 @@ func AttemptError(fields *starlark.Dict) starlark.Value {
 	return &subdict{Dict: fields, kind: AttemptErrorType}
 }
 
-// Fields returns the dict behind an [AttemptError], or else v.
+const failedAttemptType = "FailedAttempt"
+
+// FailedAttempt makes a dict false, so that it can be tested as its ok would be.
+func FailedAttempt(fields *starlark.Dict) starlark.Value {
+	return &subdict{Dict: fields, kind: failedAttemptType}
+}
+
+func (d *subdict) fromAttempt() bool {
+	return d.kind == AttemptErrorType || d.kind == failedAttemptType
+}
+
+func (d *subdict) Truth() starlark.Bool { return d.kind != failedAttemptType && d.Dict.Truth() }
+
+// Fields returns the dict behind an [AttemptError] or a [FailedAttempt], or else v.
 func Fields(v starlark.Value) starlark.Value {
-	if d, ok := v.(*subdict); ok && d.kind == AttemptErrorType {
+	if d, ok := v.(*subdict); ok && d.fromAttempt() {
 		return d.Dict
 	}
 	return v

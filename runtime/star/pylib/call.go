@@ -35,6 +35,13 @@ func catch(err *error) {
 	}
 }
 
+// Guard turns the failure of an iterator, whose Next cannot return one, back into an error.
+// It must stand around all code that runs a script's loops.
+func Guard[T any](f func() (T, error)) (_ T, err error) {
+	defer catch(&err)
+	return f()
+}
+
 // A call holds a function's arguments, in the order of its signature.
 type call struct {
 	th     *thread
@@ -171,3 +178,6 @@ func (c *call) keyed(i int, v value) value {
 func (c *call) inherited(name string, args ...value) value {
 	return c.apply(must(c.recv.(starlark.HasAttrs).Attr(name)), args...)
 }
+
+// active gives the thread that is running, for a value that calls a function after this call has returned.
+func (c *call) active() func() *thread { return c.th.Local(ActiveKey).(func() *thread) }

@@ -72,7 +72,7 @@ func methodOf(v value, name string) value {
 }
 
 var parents = map[string]string{
-	"bool": "int", "Counter": "dict", "defaultdict": "dict", "OrderedDict": "dict", AttemptErrorType: "dict",
+	"bool": "int", "Counter": "dict", "defaultdict": "dict", "OrderedDict": "dict", AttemptErrorType: "dict", failedAttemptType: "dict",
 	"datetime": "date", "namedtuple": "tuple",
 }
 
@@ -84,9 +84,17 @@ func isInstance(v, kind value) bool {
 		if t, ok := v.(*namedTuple); ok && kind.plain == "namedtuple "+t.name {
 			return true
 		}
-		return v.Type() == kind.plain || parents[v.Type()] == kind.plain
+		return kind.plain == "object" || v.Type() == kind.plain || parents[v.Type()] == kind.plain
 	}
 	panic(failf("isinstance: got %s, want a type or a tuple of types", kind.Type()))
+}
+
+// asType reads an operand of a union such as int | None.
+func asType(v value) value {
+	if v == none {
+		return typeOf(v)
+	}
+	return v
 }
 
 func typeOf(v value) value {

@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// A subdict is a Counter, a defaultdict, an OrderedDict or an AttemptError.
+// A subdict is a Counter, a defaultdict, an OrderedDict, or what a failed attempt gives.
 type subdict struct {
 	*starlark.Dict
 	kind    string
@@ -19,7 +19,6 @@ func newCounter() *subdict { return &subdict{Dict: new(starlark.Dict), kind: "Co
 
 func (d *subdict) Type() string   { return d.kind }
 func (d *subdict) String() string { return d.str() }
-func (d *subdict) base() value    { return d.Dict }
 
 func (d *subdict) with(dict value) *subdict {
 	return &subdict{dict.(*starlark.Dict), d.kind, d.factory, d.active}
@@ -29,8 +28,23 @@ func (d *subdict) CompareSameType(op syntax.Token, other value, depth int) (bool
 	return d.Dict.CompareSameType(op, other.(*subdict).Dict, depth)
 }
 
+// equals compares two of one kind.
+func (d *subdict) equals(other *subdict, depth int) bool {
+	switch d.kind {
+	case "OrderedDict":
+		return same(depth, list(d.pairs()), list(other.pairs()))
+	case "Counter": // An absent key counts as 0.
+		return !slices.ContainsFunc(append(d.Keys(), other.Keys()...), func(key value) bool {
+			return !same(depth+1, index(d, key), index(other, key))
+		})
+	}
+	return equalDicts(depth, d.Dict, other.Dict)
+}
+
+func (d *subdict) SetKey(key, item value) error { return d.Dict.SetKey(Key(d, key), item) }
+
 func (d *subdict) Get(key value) (value, bool, error) {
-	v, found, err := d.Dict.Get(key)
+	v, found, err := d.Dict.Get(Key(d, key))
 	switch {
 	case found || err != nil:
 	case d.kind == "Counter":
@@ -44,7 +58,7 @@ func (d *subdict) Get(key value) (value, bool, error) {
 }
 
 func (d *subdict) print(p *printer) {
-	if d.kind == AttemptErrorType {
+	if d.fromAttempt() {
 		p.value(d.Dict)
 		return
 	}
@@ -136,17 +150,6 @@ func (d *subdict) union(other *starlark.Dict, side starlark.Side) value {
 	return d.with(merged)
 }
 
-// Assign gives x the contents of result, if x is a collection that an augmented assignment changes in place.
-// It returns the variable's new value.
-func Assign(x, result starlark.Value) starlark.Value {
-	target, isSubdict := x.(*subdict)
-	if source, ok := result.(*subdict); ok && isSubdict {
-		target.Dict = source.Dict
-		return x
-	}
-	return result
-}
-
 func counterTable() table {
 	return table{
 		"update(iterable?, **)":   func(c *call) value { return c.recv.(*subdict).tally(c, syntax.PLUS) },
@@ -169,7 +172,7 @@ func counterTable() table {
 
 func moveToEnd(c *call) value {
 	d := c.recv.(*subdict)
-	pairs := []tuple{{c.arg[0], c.inherited("pop", c.arg[0])}}
+	pairs := []tuple{{c.arg[0], c.apply(Method(d, "pop"), c.arg[0])}}
 	if c.has(1) && !c.flag(1) {
 		pairs = append(pairs, d.Items()...)
 		check(d.Clear())
@@ -191,7 +194,7 @@ func collectionsModule() members {
 			if c.has(0) {
 				argument[starlark.Callable](c, 0, c.arg[0], "a function")
 			}
-			return &subdict{makeDict(c), c.name, c.or(0, none), c.th.Local(ActiveKey).(func() *thread)}
+			return &subdict{makeDict(c), c.name, c.or(0, none), c.active()}
 		}),
 		newClass("OrderedDict(*, **)", "", func(c *call) value { return &subdict{Dict: makeDict(c), kind: c.name} }).with(table{
 			"fromkeys(iterable, value?)": func(c *call) value { return &subdict{Dict: fromKeys(c).(*starlark.Dict), kind: "OrderedDict"} },

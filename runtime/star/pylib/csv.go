@@ -30,17 +30,10 @@ type dialect struct {
 // dialect reads the arguments that dialectParams names.
 func (c *call) dialect() dialect {
 	i := slices.Index(c.params, "delimiter")
-	char := func(i int, fallback string) rune {
-		chars := []rune(c.textOr(i, fallback))
-		if len(chars) != 1 {
-			panic(failf("%s: %s must be one character", c.name, c.params[i]))
-		}
-		return chars[0]
-	}
 	if len(c.rest) > 0 {
 		panic(failf("%s: dialects are not supported; pass delimiter= and the like", c.name))
 	}
-	return dialect{char(i, ","), char(i+1, `"`), c.intOr(i+2, quoteMinimal), c.textOr(i+3, "\r\n"), c.flag(i + 4)}
+	return dialect{c.character(i, ","), c.character(i+1, `"`), c.intOr(i+2, quoteMinimal), c.textOr(i+3, "\r\n"), c.flag(i + 4)}
 }
 
 // row reads the lines of one record, or gives nil at the end.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 )
 
 // A deque is a ring of items. Its limit is -1 when it has none.
@@ -36,12 +35,6 @@ func (d *deque) Iterate() starlark.Iterator { return iteratorOver(d.items()) }
 func (d *deque) SetIndex(i int, v value) error {
 	*d.slot(i) = v
 	return nil
-}
-
-func (d *deque) Has(v value) (bool, error) { return tuple(d.items()).Has(v) }
-
-func (d *deque) CompareSameType(op syntax.Token, other value, depth int) (bool, error) {
-	return tuple(d.items()).CompareSameType(op, tuple(other.(*deque).items()), depth)
 }
 
 func (d *deque) items() []value {

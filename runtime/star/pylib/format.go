@@ -35,10 +35,17 @@ func digitsOr(digits string, fallback int) int {
 	return bounded(must(strconv.Atoi(digits)))
 }
 
-// Format is format(v, spec).
-func Format(v starlark.Value, spec string) (_ string, err error) {
-	defer catch(&err)
-	return format(v, spec), nil
+// converted applies the !s, !r or !a of a replacement field, if it has one.
+func converted(v value, conversion string) value {
+	switch conversion {
+	case "s":
+		return str(Str(v))
+	case "r":
+		return str(Repr(v))
+	case "a":
+		return str(nonASCII().ReplaceAllStringFunc(Repr(v), func(char string) string { return escaped([]rune(char)[0]) }))
+	}
+	return v
 }
 
 func format(v value, source string) string {

@@ -31,7 +31,7 @@ func functoolsModule() members {
 			})
 		},
 		"cmp_to_key(mycmp)": func(c *call) value {
-			compare, active := c.arg[0], c.th.Local(ActiveKey).(func() *thread)
+			compare, active := c.arg[0], c.active()
 			return function("key(obj)", func(c *call) value { return &sortKey{object{"KeyWrapper"}, c.arg[0], compare, active} })
 		},
 		"cache(user_function)": memoized,
@@ -85,6 +85,7 @@ func operatorModule() members {
 			return oneOrTuple(mapped(keys, func(key value) value { return index(c.arg[0], key) }))
 		})
 	}}
+	t["getitem(a, b)"] = func(c *call) value { return index(c.arg[0], c.arg[1]) }
 	t["attrgetter(attr, *)"] = func(c *call) value {
 		paths := mapped(slices.Concat(c.arg, c.rest), text)
 		return function("attrgetter(obj)", func(c *call) value {

@@ -20,12 +20,19 @@ func eager(body func(c *call, emit func(value))) func(*call) value {
 	}
 }
 
-func chain(sources []value, emit func(value)) {
-	for _, source := range sources {
-		for _, item := range collect(source) {
-			emit(item)
+func chain(c *call, sources value) *iterator {
+	outer, inner := c.cursor(sources), c.cursor(tuple{})
+	return c.stream(func() (item value) {
+		for !inner.Next(&item) {
+			if !outer.Next(&item) {
+				return nil
+			}
+			if inner = starlark.Iterate(Live(c.active(), item)); inner == nil {
+				panic(stepFailure(c.th, "chain: "+item.Type()+" value is not iterable"))
+			}
 		}
-	}
+		return item
+	}, false)
 }
 
 // arrange emits each row that takes one item from every pool, at places that allowed accepts.
@@ -143,11 +150,9 @@ func itertoolsModule() members {
 			arrange(slices.Repeat(mapped(c.rest, collect), int(natural(c, 0))), nil, func([]int, int) bool { return true }, emit)
 		}),
 		"starmap(function, iterable)": func(c *call) value {
-			return iteratorOver(mapped(c.items(1), func(args value) value { return c.apply(c.arg[0], collect(args)...) }))
+			return c.convert(c.arg[1], func(args value) value { return c.apply(c.arg[0], collect(args)...) })
 		},
-		"filterfalse(function, iterable)": func(c *call) value {
-			return iteratorOver(slices.DeleteFunc(c.items(1), func(item value) bool { return bool(c.keyed(0, item).Truth()) }))
-		},
+		"filterfalse(function, iterable)": func(c *call) value { return c.filter(false) },
 		"batched(iterable, n)": func(c *call) value {
 			if c.int(1) < 1 {
 				panic(failf("batched: n must be at least 1"))
@@ -155,8 +160,8 @@ func itertoolsModule() members {
 			return iteratorOver(mapped(slices.Collect(slices.Chunk(c.items(0), c.int(1))), func(batch []value) value { return tuple(batch) }))
 		},
 		"pairwise(iterable)": func(c *call) value {
-			items := c.items(0)
-			return iteratorOver(zip(tuple{tuple(items), tuple(items[min(1, len(items)):])}, false))
+			items := tuple(c.items(0))
+			return c.zip(tuple{items, items[min(1, len(items)):]}, false)
 		},
 		"takewhile(predicate, iterable)": eager(func(c *call, emit func(value)) {
 			for item := range each(c.arg[1]) {
@@ -191,7 +196,7 @@ func itertoolsModule() members {
 				return n
 			}, true)
 		},
-	}, newClass("chain(*)", "", eager(func(c *call, emit func(value)) { chain(c.rest, emit) })).with(table{
-		"from_iterable(iterable)": eager(func(c *call, emit func(value)) { chain(c.items(0), emit) }),
+	}, newClass("chain(*)", "", func(c *call) value { return chain(c, slices.Clone(c.rest)) }).with(table{
+		"from_iterable(iterable)": func(c *call) value { return chain(c, c.arg[0]) },
 	}))
 }

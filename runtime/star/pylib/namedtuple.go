@@ -25,7 +25,6 @@ func unnamed(v value) value {
 
 func (*namedTuple) Type() string     { return "namedtuple" }
 func (t *namedTuple) String() string { return Repr(t) }
-func (t *namedTuple) base() value    { return t.tuple }
 
 func (t *namedTuple) AttrNames() []string { return t.fields }
 
@@ -61,7 +60,7 @@ func (t *namedTuple) print(p *printer) {
 func namedTupleTable() table {
 	return table{
 		"_asdict()": func(c *call) value {
-			return c.plain("dict", list(zip(tuple{texts(c.recv.(*namedTuple).fields), c.recv}, true)))
+			return c.plain("dict", c.zip(tuple{texts(c.recv.(*namedTuple).fields), c.recv}, true))
 		},
 		"_replace(**)": func(c *call) value {
 			t := *c.recv.(*namedTuple)

@@ -3,7 +3,6 @@ package pylib
 import (
 	"math"
 	"math/big"
-	"slices"
 
 	"codemode/runtime/precise"
 
@@ -13,14 +12,52 @@ import (
 
 // Binary applies an operator with Python's meaning. Besides those of [starlark.Binary] it takes
 // syntax.STARSTAR and the comparisons, in which a type equals its Starlark name.
-func Binary(_ *starlark.Thread, op syntax.Token, x, y starlark.Value) (_ starlark.Value, err error) {
+func Binary(op syntax.Token, x, y starlark.Value) (_ starlark.Value, err error) {
 	defer catch(&err)
 	return binary(op, x, y), nil
 }
 
+// Update is [Binary] for an augmented assignment, which changes a collection itself. It gives the variable's new value.
+func Update(op syntax.Token, x, y starlark.Value) (_ starlark.Value, err error) {
+	defer catch(&err)
+	switch target := x.(type) {
+	case *starlark.List:
+		if op == syntax.STAR {
+			y = binary(op, x, y)
+			check(target.Clear())
+		}
+		if op == syntax.STAR || op == syntax.PLUS {
+			extend(target, y)
+			return x, nil
+		}
+	case *starlark.Dict, *subdict:
+		if counter, ok := x.(*subdict); ok && x.Type() == "Counter" && y.Type() == "Counter" {
+			counter.Dict = binary(op, x, y).(*subdict).Dict
+			return x, nil
+		}
+		if op == syntax.PIPE {
+			must(attribute(x, "update").(*starlark.Builtin).CallInternal(nil, tuple{y}, nil))
+			return x, nil
+		}
+	case *starlark.Set:
+		if op == syntax.PIPE || op == syntax.MINUS || op == syntax.AMP || op == syntax.CIRCUMFLEX {
+			updateSet(op, target, y)
+			return x, nil
+		}
+	}
+	return binary(op, x, y), nil
+}
+
 func binary(op syntax.Token, x, y value) value {
-	if op != syntax.IN && op != syntax.NOT_IN {
-		x, y = unnamed(x), unnamed(y)
+	switch a := x.(type) { // The commonest cases come first.
+	case starlark.Int:
+		if is[starlark.Int](y) && (op == syntax.PLUS || op == syntax.MINUS || op == syntax.STAR || op == syntax.PERCENT) {
+			return must(starlark.Binary(op, x, y))
+		}
+	case str:
+		if b, ok := y.(str); ok && op == syntax.PLUS {
+			return str(concat(string(a), string(b)))
+		}
 	}
 	switch op {
 	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
@@ -31,17 +68,22 @@ func binary(op syntax.Token, x, y value) value {
 		return power(number(x), number(y))
 	case syntax.PERCENT:
 		if template, ok := x.(str); ok {
-			return str(interpolate(string(template), y))
+			return str(interpolate(string(template), unnamed(y)))
 		}
 	case syntax.AMP, syntax.PIPE, syntax.CIRCUMFLEX:
 		if is[starlark.Bool](x) && is[starlark.Bool](y) {
 			return binary(op, number(x), number(y)).Truth()
 		}
-		x, y = asSet(x), asSet(y)
+		if op == syntax.PIPE && (is[*class](x) || is[*class](y)) {
+			return tuple{asType(x), asType(y)}
+		}
+		fallthrough
 	case syntax.MINUS:
-		x, y = asSet(x), asSet(y)
+		if a, b := asSet(x), asSet(y); a != nil && b != nil {
+			return combineSets(op, a, b)
+		}
 	}
-	x, y = number(x), number(y)
+	x, y = number(unnamed(x)), number(unnamed(y))
 	if (op == syntax.PERCENT || op == syntax.SLASHSLASH) && (is[starlark.Float](x) || is[starlark.Float](y)) && isNumber(x) && isNumber(y) {
 		return floatDivision(op, toFloat(x), toFloat(y))
 	}
@@ -57,14 +99,6 @@ func is[T any](v value) bool {
 }
 
 func isNumber(v value) bool { return is[starlark.Int](v) || is[starlark.Float](v) }
-
-// asSet lets the lists that keys() and items() give take part in set operations.
-func asSet(v value) value {
-	if is[*starlark.List](v) {
-		return setOf(collect(v))
-	}
-	return v
-}
 
 func floatDivision(op syntax.Token, x, y float64) value {
 	if y == 0 {
@@ -98,76 +132,3 @@ func power(x, y value) value {
 	a, b := toFloat(x), toFloat(y)
 	return realResult("**", precise.Pow(a, b), a, b)
 }
-
-func compare(op syntax.Token, x, y value) bool {
-	if is[decimal](x) && isNumber(number(y)) || isNumber(number(x)) && is[decimal](y) {
-		if a, b := toFloat(x), toFloat(y); a != b {
-			return must(starlark.Compare(op, float(a), float(b)))
-		}
-		return must(starlark.Compare(op, integer(exact(x).Cmp(exact(y))), integer(0)))
-	}
-	if a, ok := x.(*subdict); ok && x.Type() == y.Type() {
-		switch b := y.(*subdict); {
-		case a.kind == "OrderedDict" && (op == syntax.EQL || op == syntax.NEQ):
-			x, y = list(a.pairs()), list(b.pairs())
-		case a.kind == "Counter": // An absent key counts as 0.
-			keys := append(a.Keys(), b.Keys()...)
-			if op == syntax.EQL || op == syntax.NEQ {
-				return slices.ContainsFunc(keys, func(key value) bool { return !equal(index(a, key), index(b, key)) }) == (op == syntax.NEQ)
-			}
-		}
-	}
-	return must(starlark.Compare(op, operand(x, y), operand(y, x)))
-}
-
-func equal(x, y value) bool { return compare(syntax.EQL, x, y) }
-
-// operand is x in the form in which Starlark compares it with other as Python would.
-func operand(x, other value) value {
-	switch x := x.(type) {
-	case *class:
-		if is[str](other) {
-			return str(x.plain)
-		}
-	case interface{ base() value }:
-		return x.base()
-	}
-	return number(x)
-}
-
-func contains(container, x value) bool {
-	if is[*iterator](container) || is[*class](x) || (is[starlark.Bool](x) || is[decimal](x) || is[interface{ base() value }](x)) && is[starlark.Indexable](container) {
-		for item := range each(container) {
-			if equal(item, x) {
-				return true
-			}
-		}
-		return false
-	}
-	return bool(must(starlark.Binary(syntax.IN, x, container)).Truth())
-}
-
-// sortedBy sorts stably by the optional key function in argument key.
-func sortedBy(c *call, items []value, key int, reverse bool) []value {
-	type entry struct {
-		key, item value
-		place     int
-	}
-	entries := make([]entry, len(items))
-	for i, item := range items {
-		entries[i] = entry{c.keyed(key, item), item, i}
-	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		x, y := a.key, b.key
-		if reverse {
-			x, y = y, x
-		}
-		if a.place < b.place && !compare(syntax.LT, y, x) || a.place > b.place && compare(syntax.LT, x, y) {
-			return -1
-		}
-		return 1
-	})
-	return mapped(entries, func(e entry) value { return e.item })
-}
-
-func sorted(items []value) []value { return sortedBy(&call{arg: []value{nil}}, items, 0, false) }

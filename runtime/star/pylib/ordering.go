@@ -1,6 +1,7 @@
 package pylib
 
 import (
+	"slices"
 	"sort"
 
 	"go.starlark.net/starlark"
@@ -87,30 +88,9 @@ func heapqModule() members {
 			return none
 		},
 		"merge(*, key?, reverse?)": func(c *call) value {
-			var merged []value
-			heads := mapped(c.rest, collect)
-			for {
-				best := -1
-				for i, items := range heads {
-					if len(items) > 0 && (best < 0 || precedes(c, items[0], heads[best][0])) {
-						best = i
-					}
-				}
-				if best < 0 {
-					return iteratorOver(merged)
-				}
-				merged, heads[best] = append(merged, heads[best][0]), heads[best][1:]
-			}
+			return iteratorOver(sortedBy(c, slices.Concat(mapped(c.rest, collect)...), 0, c.flag(1)))
 		},
 	}.members()
-}
-
-// precedes orders two items by a call's key and reverse.
-func precedes(c *call, x, y value) bool {
-	if c.flag(1) {
-		x, y = y, x
-	}
-	return compare(syntax.LT, c.keyed(0, x), c.keyed(0, y))
 }
 
 func bisectModule() members {

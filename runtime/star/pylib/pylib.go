@@ -62,7 +62,7 @@ var modules = map[string]func() value{
 	"decimal":      module("decimal", decimalModule),
 	"difflib":      module("difflib", difflibModule),
 	"hmac":         module("hmac", hmacModule),
-	"sys":          module("sys", func() members { return members{"maxsize": starlark.MakeInt64(math.MaxInt64)} }),
+	"sys":          module("sys", sysModule),
 	"fnmatch":      module("fnmatch", fnmatchModule),
 	"heapq":        module("heapq", heapqModule),
 	"html":         module("html", htmlModule),
@@ -70,6 +70,13 @@ var modules = map[string]func() value{
 	"unicodedata":  module("unicodedata", unicodedataModule),
 	"os":           module("os", func() members { return members{"path": osPath(), "sep": str("/")} }),
 	"os.path":      osPath,
+}
+
+// Console is sys.stdout and sys.stderr, which only print can write to.
+var Console starlark.Value = object{"console"}
+
+func sysModule() members {
+	return members{"maxsize": starlark.MakeInt64(math.MaxInt64), "stdout": Console, "stderr": Console}
 }
 
 // module builds a module when it is first asked for.

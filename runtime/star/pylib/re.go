@@ -88,15 +88,16 @@ type subject struct {
 	runes []rune
 }
 
-// lastSubject lets a loop that moves along one long text decode it once.
+// lastSubject lets a loop that moves along one long text, or its slices, decode it once.
 var lastSubject atomic.Pointer[subject]
 
 func subjectOf(s string) *subject {
-	if last := lastSubject.Load(); last != nil && sameText(last.text, s) {
-		return last
+	p := measure(s)
+	if last := lastSubject.Load(); last != nil && last.ruler == p.ruler && last.first <= p.first && p.first+p.count <= last.first+last.count {
+		return &subject{p, last.runes[p.first-last.first:][:p.count]}
 	}
-	fresh := &subject{measure(s), []rune(s)}
-	if len(s) >= longText {
+	fresh := &subject{p, []rune(s)}
+	if p.ruler != nil {
 		lastSubject.Store(fresh)
 	}
 	return fresh

@@ -108,15 +108,21 @@ func quote(s string, bytes bool) string {
 			out.WriteString(`\` + "nrt"[short:short+1])
 		case unicode.IsPrint(r) && (!bytes || r < unicode.MaxASCII):
 			out.WriteRune(r)
-		case r <= 0xff:
-			fmt.Fprintf(&out, `\x%02x`, r)
-		case r <= 0xffff:
-			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
-			fmt.Fprintf(&out, `\U%08x`, r)
+			out.WriteString(escaped(r))
 		}
 	}
 	return string(mark) + out.String() + string(mark)
+}
+
+func escaped(r rune) string {
+	switch {
+	case r <= 0xff:
+		return fmt.Sprintf(`\x%02x`, r)
+	case r <= 0xffff:
+		return fmt.Sprintf(`\u%04x`, r)
+	}
+	return fmt.Sprintf(`\U%08x`, r)
 }
 
 func finite(f float64) bool { return !math.IsInf(f, 0) && !math.IsNaN(f) }

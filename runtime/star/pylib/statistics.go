@@ -43,10 +43,14 @@ func variance(items []value, lost int) *big.Rat {
 // coMoment sums the products of deviations, rounding at the steps where Python does.
 func coMoment(x, y []value) float64 {
 	mean := func(items []value) float64 { return toFloat(nearest(exactSum(items))) / float64(len(items)) }
-	rows, xMean, yMean := zip(tuple{tuple(x), tuple(y)}, true), mean(x), mean(y)
-	return toFloat(nearest(exactSum(mapped(rows, func(row value) value {
-		return float((toFloat(row.(tuple)[0]) - xMean) * (toFloat(row.(tuple)[1]) - yMean))
-	}))))
+	if len(x) != len(y) {
+		panic(failf("statistics: the two inputs differ in length"))
+	}
+	products, xMean, yMean := make([]value, len(x)), mean(x), mean(y)
+	for i := range products {
+		products[i] = float((toFloat(x[i]) - xMean) * (toFloat(y[i]) - yMean))
+	}
+	return toFloat(nearest(exactSum(products)))
 }
 
 func quantiles(c *call) value {
@@ -66,6 +70,17 @@ func quantiles(c *call) value {
 		cuts = append(cuts, binary(syntax.SLASH, sum, integer(n)))
 	}
 	return list(cuts)
+}
+
+func modes(items []value) (commonest []value) {
+	counter := newCounter()
+	counter.tally(&call{arg: []value{tuple(items)}}, syntax.PLUS)
+	for _, pair := range counter.ranked() {
+		if len(commonest) == 0 || equal(pair.(tuple)[1], index(counter, commonest[0])) {
+			commonest = append(commonest, pair.(tuple)[0])
+		}
+	}
+	return commonest
 }
 
 func statisticsModule() members {
@@ -88,28 +103,14 @@ func statisticsModule() members {
 		},
 		"median_low(data)":  func(c *call) value { items := sorted(sample(c, 1)); return items[(len(items)-1)/2] },
 		"median_high(data)": func(c *call) value { items := sorted(sample(c, 1)); return items[len(items)/2] },
-		"multimode(data)": func(c *call) value {
-			counter := newCounter()
-			counter.tally(c, syntax.PLUS)
-			var modes []value
-			for _, pair := range counter.ranked() {
-				if len(modes) == 0 || equal(pair.(tuple)[1], index(counter, modes[0])) {
-					modes = append(modes, pair.(tuple)[0])
-				}
-			}
-			return list(modes)
-		},
-		"covariance(x, y)": func(c *call) value { return float(coMoment(sample(c, 2), c.items(1)) / float64(length(c.arg[0])-1)) },
+		"multimode(data)":   func(c *call) value { return list(modes(c.items(0))) },
+		"covariance(x, y)":  func(c *call) value { return float(coMoment(sample(c, 2), c.items(1)) / float64(length(c.arg[0])-1)) },
 		"correlation(x, y)": func(c *call) value {
 			x, y := sample(c, 2), c.items(1)
 			return binary(syntax.SLASH, float(coMoment(x, y)), float(math.Sqrt(coMoment(x, x)*coMoment(y, y))))
 		},
 		"quantiles(data, n?, method?)": quantiles,
-		"mode(data)": func(c *call) value {
-			counter := newCounter()
-			counter.tally(&call{arg: []value{tuple(sample(c, 1))}}, syntax.PLUS)
-			return index(counter.ranked()[0], integer(0))
-		},
+		"mode(data)":                   func(c *call) value { return modes(sample(c, 1))[0] },
 	}
 	for lost, prefix := range []string{"p", ""} {
 		t[prefix+"variance(data)"] = func(c *call) value {

@@ -19,8 +19,8 @@ func stringTable() table {
 		"format_map(mapping)":        func(c *call) value { return str((&filler{named: c.arg[0]}).fill(c.self())) },
 		"encode(encoding?, errors?)": func(c *call) value { return starlark.Bytes(transcode(c, c.self())) },
 		"join(iterable)":             func(c *call) value { return c.inherited("join", Iterable(c.arg[0])) },
-		"split(sep?, maxsplit?)":     func(c *call) value { return c.inherited("split", c.or(0, none), c.or(1, integer(-1))) },
-		"rsplit(sep?, maxsplit?)":    rsplit,
+		"split(sep?, maxsplit?)":     split,
+		"rsplit(sep?, maxsplit?)":    split,
 		"splitlines(keepends?)":      func(c *call) value { return texts(splitLines(c.self(), c.flag(0))) },
 		"translate(table)":           translate,
 		"lower()":                    func(c *call) value { return str(lower(c.self())) },
@@ -32,6 +32,7 @@ func stringTable() table {
 		"isascii()":                  func(c *call) value { return boolean(length(c.recv) == len(c.self())) },
 		"isupper()":                  func(c *call) value { return boolean(onlyCase(c.self(), unicode.IsUpper, unicode.IsLower)) },
 		"islower()":                  func(c *call) value { return boolean(onlyCase(c.self(), unicode.IsLower, unicode.IsUpper)) },
+		"isspace()":                  every(isSpace),
 		"isdecimal()":                every(unicode.IsDigit),
 		"isnumeric()":                every(unicode.IsNumber),
 		"isalnum()":                  every(func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }),
@@ -76,7 +77,7 @@ func stringTable() table {
 	} {
 		t[name+"(chars?)"] = func(c *call) value {
 			if !c.has(0) {
-				return str(trim(c.self(), unicode.IsSpace))
+				return str(trim(c.self(), isSpace))
 			}
 			return str(trim(c.self(), func(r rune) bool { return strings.ContainsRune(c.text(0), r) }))
 		}
@@ -100,36 +101,6 @@ func find(c *call, search func(s, sub string) int) int {
 		return measure(c.self()).position(offset + at)
 	}
 	return -1
-}
-
-// rsplit splits the mirrored text, so that overlapping separators are found from the right.
-func rsplit(c *call) value {
-	mirror := func(v value) value { return must(Slice(v, nil, nil, integer(-1))) }
-	separator := c.or(0, none)
-	if c.has(0) {
-		separator = mirror(separator)
-	}
-	parts := c.apply(attribute(mirror(c.recv), "split"), separator, c.or(1, integer(-1)))
-	return list(reversed(mapped(collect(parts), mirror)))
-}
-
-func splitLines(s string, keepEnds bool) (lines []string) {
-	for s != "" {
-		end := strings.IndexAny(s, "\n\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029")
-		if end < 0 {
-			return append(lines, s)
-		}
-		_, size := utf8.DecodeRuneInString(s[end:])
-		if strings.HasPrefix(s[end:], "\r\n") {
-			size++
-		}
-		next := end + size
-		if keepEnds {
-			end = next
-		}
-		lines, s = append(lines, s[:end]), s[next:]
-	}
-	return lines
 }
 
 var casedRun = pattern(`[\p{Lu}\p{Ll}\p{Lt}]+`)
@@ -172,10 +143,7 @@ func every(test func(rune) bool) func(*call) value {
 
 func justify(align string) func(*call) value {
 	return func(c *call) value {
-		s, body := spec{fill: c.textOr(1, " "), align: align, width: bounded(c.int(0))}, c.self()
-		if length(str(s.fill)) != 1 {
-			panic(failf("%s: the fill must be one character", c.name))
-		}
+		s, body := spec{fill: string(c.character(1, " ")), align: align, width: bounded(c.int(0))}, c.self()
 		// Unlike a format, center puts the odd character on the left when the width is odd.
 		if room := s.width - length(c.recv); align == "^" && room > 0 && room&s.width&1 == 1 {
 			body = s.fill + body
@@ -198,7 +166,7 @@ func makeTranslation(c *call) value {
 		}
 		return dict
 	}
-	for _, pair := range zip(c.arg[:2], true) {
+	for pair := range each(c.zip(c.arg[:2], true)) {
 		check(dict.SetKey(code(pair.(tuple)[0]), code(pair.(tuple)[1])))
 	}
 	for char := range each(c.or(2, str(""))) {

@@ -10,7 +10,7 @@ import (
 
 var (
 	percentSyntax = pattern(`(?s)%(\([^)]*\))?([-+ #0]*)(\*|\d*)(\.\*|\.\d*)?[hlL]?(.?)`)
-	fieldSyntax   = pattern(`\{\{|\}\}|\{([^{}!:.\[]*)((?:\.\w+|\[[^\]]+\])*)(?:!([rs]))?(?::((?:[^{}]|\{[^{}]*\})*))?\}|[{}]`)
+	fieldSyntax   = pattern(`\{\{|\}\}|\{([^{}!:.\[]*)((?:\.\w+|\[[^\]]+\])*)(?:!([rsa]))?(?::((?:[^{}]|\{[^{}]*\})*))?\}|[{}]`)
 	accessSyntax  = pattern(`\.(\w+)|\[([^\]]+)\]`)
 )
 
@@ -119,13 +119,7 @@ func (f *filler) fill(template string) string {
 				v = index(v, str(access[1]+access[2]))
 			}
 		}
-		switch m[3] {
-		case "r":
-			v = str(Repr(v))
-		case "s":
-			v = str(Str(v))
-		}
-		return format(v, f.fill(m[4]))
+		return format(converted(v, m[3]), f.fill(m[4]))
 	})
 }
 

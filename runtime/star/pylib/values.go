@@ -2,8 +2,6 @@ package pylib
 
 import (
 	"fmt"
-	"iter"
-	"slices"
 
 	"go.starlark.net/starlark"
 )
@@ -30,7 +28,9 @@ func integers(ns ...int) tuple { return mapped(ns, integer) }
 
 func texts(items []string) value { return list(mapped(items, func(s string) value { return str(s) })) }
 
-// number turns a bool into an int, and leaves the rest.
+// Number turns a bool into an int, and leaves the rest.
+func Number(v starlark.Value) starlark.Value { return number(v) }
+
 func number(v value) value {
 	switch v {
 	case starlark.True:
@@ -72,42 +72,6 @@ func bounded(size int) int {
 	return max(size, 0)
 }
 
-func iterate(v value) starlark.Iterator {
-	it := starlark.Iterate(Iterable(v))
-	if it == nil {
-		panic(failf("%s value is not iterable", v.Type()))
-	}
-	return it
-}
-
-func each(v value) iter.Seq[value] {
-	return func(yield func(value) bool) {
-		it := iterate(v)
-		defer it.Done()
-		var item value
-		for it.Next(&item) {
-			if !yield(item) {
-				return
-			}
-		}
-	}
-}
-
-func collect(v value) []value {
-	if it, ok := v.(*iterator); ok && it.endless {
-		panic(failf("this iterator never ends; cut it with itertools.islice or zip"))
-	}
-	return slices.AppendSeq(make([]value, 0, bounded(starlark.Len(v))), each(v))
-}
-
-func setOf(items []value) *starlark.Set {
-	set := starlark.NewSet(0)
-	for _, item := range items {
-		check(set.Insert(item))
-	}
-	return set
-}
-
 func lookup(m starlark.Mapping, key value) (value, bool) {
 	v, found, err := m.Get(key)
 	check(err)
@@ -131,34 +95,3 @@ type record struct {
 
 func (r *record) Attr(name string) (value, error) { return r.attrs[name], nil }
 func (r *record) AttrNames() []string             { return r.attrs.Keys() }
-
-// An iterator is used up as it is read. Its next gives nil at the end.
-type iterator struct {
-	object
-	next    func() value
-	endless bool
-}
-
-func newIterator(next func() value, endless bool) *iterator {
-	return &iterator{object{"iterator"}, next, endless}
-}
-
-func iteratorOver(items []value) *iterator {
-	return newIterator(func() (item value) {
-		if len(items) > 0 {
-			item, items = items[0], items[1:]
-		}
-		return item
-	}, false)
-}
-
-func (it *iterator) Iterate() starlark.Iterator { return it }
-func (*iterator) Done()                         {}
-
-func (it *iterator) Next(p *value) bool {
-	item := it.next()
-	if item != nil {
-		*p = item
-	}
-	return item != nil
-}

@@ -28,7 +28,7 @@ func (l *lowerer) expr(e syntax.Expr) syntax.Expr {
 		e.Body = l.expr(e.Body)
 		return e
 	case *syntax.BinaryExpr:
-		if isComparison(e.Op) {
+		if IsComparison(e.Op) {
 			return l.comparison(e)
 		}
 	case *syntax.CallExpr:
@@ -194,7 +194,8 @@ func let(target, value, body syntax.Expr, pos syntax.Position) syntax.Expr {
 
 var comparisonTokens = []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.GT, syntax.LE, syntax.GE, syntax.IN, syntax.NOT_IN}
 
-func isComparison(op syntax.Token) bool { return slices.Contains(comparisonTokens, op) }
+// IsComparison reports whether op compares, or tests membership.
+func IsComparison(op syntax.Token) bool { return slices.Contains(comparisonTokens, op) }
 
 // A link is a comparison without its left operand.
 type link struct {

@@ -30,6 +30,7 @@ const (
 	Dict      = "$dict"      // (mappings…) merged
 	Keywords  = "$keywords"  // (mappings…) merged, with no key repeated
 	Unpack    = "$unpack"    // (iterable, before, after) its items, with those in the middle as one list
+	Slice     = "$slice"     // (sequence, lo, hi, step)
 	Span      = "$span"      // (list, lo, hi, step) a slice that is assigned through its attribute [Contents]
 	Delete    = "$delete"    // (container, key)
 	Raise     = "$raise"     // (kind, arguments…)

@@ -52,3 +52,16 @@ parallel([mock.echo()]) ### lambda:
 [box.put_item("k", max_age=1), box.put_item("k", {"maxAge": 2}), find_all(query="q")] #= [{"key":"k","maxAge":1},{"key":"k","maxAge":2},{"query":"q"}]
 ---
 find_all("q", limit=1) ### unexpected argument "limit"
+---
+bad, good = attempt(mock.fail, code="denied"), attempt(lambda: None)
+[bool(bad), bool(good), bad.ok, bad["error"].code, bad.get("value"), isinstance(bad, dict), str(bad)[:12]] #= [false,true,false,"denied",null,true,"{'ok': False"]
+---
+def pages(): return [r.n for r in map(lambda n: mock.echo(n=n, ms=10), range(2))]
+shared = (mock.echo(n=n).n for n in range(3))
+parallel([pages, pages, lambda: next(shared)]) + list(shared) #= [[0,1],[0,1],0,1,2]
+---
+def main():
+    for r in map(lambda code: mock.fail(code=code), ["denied"]): ### denied
+        pass
+---
+mock.echo(collections.Counter("a"), b=2) #= {"a":1,"b":2}

@@ -115,3 +115,24 @@ return #= null
 x = [1,
      2
      3] ### syntax
+---
+# Where a list may be needed, Starlark's lists stay.
+d = {"a": 1}
+[zip([1], [2])[0], len(enumerate("ab")), d.keys() + ["b"], d.keys() == ["a"], reversed([1, 2])[0]] #= [[1,2],2,["a","b"],true,2]
+---
+x = 1
+for a, b in zip([1], [], strict=True): ### differ in length
+    pass
+---
+a, b = [], []
+a.append(a); b.append(b)
+a == b ### contain themselves
+---
+{frozenset([1]): 1} ### tuple(sorted(s))
+---
+b"a=".rstrip(b"=") ### Decode the bytes
+---
+{"a": 1}.__getitem__ ### lambda
+---
+print("note", file=sys.stderr) #> note
+1 #= 1

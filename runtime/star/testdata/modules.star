@@ -88,9 +88,8 @@ list(itertools.count()) ### never ends
 ---
 collections.deque().pop() ### empty deque
 ---
-m = map(str, [1, 2])
-next(m)
-next(m) ### wrap it in iter
+m = [map(str, [1, 2])]
+next(m[0]) ### wrap it in iter
 ---
 from itertools import grupby ### module itertools has no member grupby; it has accumulate
 ---

@@ -1,0 +1,90 @@
+package star
+
+import (
+	"slices"
+
+	"go.starlark.net/syntax"
+
+	"codemode/runtime/star/pysyntax"
+)
+
+// These give a list in Starlark, and in Python an iterator or a view.
+var (
+	iteratorFunctions = []string{"enumerate", "zip", "map", "filter", "reversed"}
+	viewMethodNames   = []string{"keys", "values", "items"}
+)
+
+// lazyCalls finds the calls that give Python's iterator or view, because the source shows that no list is needed:
+// the value is looped over or compared at once, or goes to a variable that next or islice moves along.
+func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
+	lazy, advanced := map[*syntax.CallExpr]bool{}, map[string]bool{}
+	inspected := func(e syntax.Expr) {
+		if call, name := callOf(e); slices.Contains(viewMethodNames, name) {
+			lazy[call] = true
+		}
+	}
+	var iterated func(syntax.Expr)
+	iterated = func(e syntax.Expr) {
+		inspected(e)
+		if call, name := callOf(e); slices.Contains(iteratorFunctions, name) {
+			lazy[call] = true
+			for _, arg := range call.Args {
+				iterated(arg)
+			}
+		}
+	}
+	var assignments []*syntax.AssignStmt
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.ForStmt:
+			iterated(node.X)
+		case *syntax.ForClause:
+			iterated(node.X)
+		case *syntax.AssignStmt:
+			assignments = append(assignments, node)
+		case *syntax.BinaryExpr:
+			if pysyntax.IsComparison(node.Op) {
+				inspected(node.X)
+				inspected(node.Y)
+			}
+		case *syntax.CallExpr:
+			if len(node.Args) == 0 {
+				break
+			}
+			switch _, name := callOf(node); name {
+			case "len":
+				inspected(node.Args[0])
+			case "next", "islice":
+				if variable, ok := node.Args[0].(*syntax.Ident); ok {
+					advanced[variable.Name] = true
+				}
+				fallthrough
+			case "iter", "any", "all", pysyntax.Generator:
+				iterated(node.Args[0])
+			}
+		}
+		return true
+	})
+	for _, stmt := range assignments {
+		_, name := callOf(stmt.RHS)
+		if slices.Contains(iteratorFunctions, name) && slices.ContainsFunc(targetNames(stmt.LHS), func(variable *syntax.Ident) bool { return advanced[variable.Name] }) {
+			iterated(stmt.RHS)
+		}
+	}
+	return lazy
+}
+
+// callOf returns the call that e is, with the name of its function or method, or "".
+func callOf(e syntax.Expr) (*syntax.CallExpr, string) {
+	call, ok := e.(*syntax.CallExpr)
+	if !ok {
+		return nil, ""
+	}
+	switch fn := call.Fn.(type) {
+	case *syntax.Ident:
+		return call, fn.Name
+	case *syntax.DotExpr:
+		return call, fn.Name.Name
+	}
+	return call, ""
+}
