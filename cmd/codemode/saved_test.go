@@ -93,6 +93,6 @@ func TestSlipsInSavingAreNamed(t *testing.T) {
 	c.save("key_of", "starlark", `len("hunter2hunter2")`).ok()
 	c.save("key_of", "starlark", `len("[secret]")`).fails("invalid_arguments")
 	c.save("keyOf", "starlark", `1`).ok().says("key_of is still there")
-	f.write("tools/b.json", `{"langauge": "starlark", "code": "1"}`)
-	proxytest.Eventually(t, "the file is read", func() bool { return strings.Contains(c.call("list_saved_tools", nil).text(), "langauge") })
+	f.write("tools/b.json", `{"lamguage": "starlark", "code": "1"}`)
+	proxytest.Eventually(t, "the file is read", func() bool { return strings.Contains(c.call("list_saved_tools", nil).text(), "lamguage") })
 }

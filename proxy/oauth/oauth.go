@@ -149,12 +149,9 @@ func (a *Account) refresh(ctx context.Context, r *record) error {
 
 // rejectsGrant tells the authorization server's own verdict from an outage, or from a firewall's page.
 func rejectsGrant(refusal *oauth2.RetrieveError) bool {
-	switch status := refusal.Response.StatusCode; {
-	case status == http.StatusBadRequest, status == http.StatusUnauthorized:
-		return true
-	default:
-		return refusal.ErrorCode != "" && status != http.StatusTooManyRequests && status < http.StatusInternalServerError
-	}
+	status := refusal.Response.StatusCode
+	passing := status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+	return status == http.StatusBadRequest || status == http.StatusUnauthorized || refusal.ErrorCode != "" && !passing
 }
 
 // Challenged keeps a refusal's demands for the next login.
