@@ -27,6 +27,8 @@ type analysis struct {
 	free     map[string]bool
 	calls    []memberCall
 	warnings []string
+	// tested holds the expressions that are used only for being true or false.
+	tested map[ast.Expression]bool
 	// checksBrand is set by a test such as #name in x, which the engine refuses to a [row].
 	checksBrand bool
 	// fault is the first reason found not to run the script.
@@ -37,7 +39,7 @@ func analyse(t *translation, wrapper *ast.FunctionLiteral) *analysis {
 	a := &analysis{
 		translation: t, bound: map[string]int{},
 		usedByScript: map[string]bool{}, usedByFunction: map[string]bool{},
-		assigned: map[string]bool{}, probed: map[string]bool{}, free: map[string]bool{},
+		assigned: map[string]bool{}, probed: map[string]bool{}, free: map[string]bool{}, tested: map[ast.Expression]bool{},
 	}
 	for _, name := range append(scopeNames(wrapper), scopeNames(wrapper.Body)...) {
 		a.bound[name] = 1
@@ -68,6 +70,7 @@ func (a *analysis) visit(node ast.Node) {
 	for _, name := range names {
 		a.bound[name]++
 	}
+	a.noteTest(conditionOf(node))
 	switch n := node.(type) {
 	case *ast.Identifier:
 		a.noteUse(n.Name.String())

@@ -62,6 +62,8 @@ func (r *run) explain(thrown *goja.Object) {
 		hint = "For an object as text, use JSON.stringify."
 	case message == "" && property(thrown, "name") == "AggregateError":
 		reword("All promises were rejected")
+	case message == "Cannot access a variable before initialization":
+		hint = "A variable hides the server or built-in of the same name, as in const csv = csv.parse(…). If that is the cause, rename the variable."
 	case message == "No initial value":
 		reword("Reduce of empty array with no initial value")
 	case strings.HasPrefix(message, "Cannot mix BigInt") || strings.HasPrefix(message, "Cannot convert a BigInt"):

@@ -1,14 +1,7 @@
 package js
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"strconv"
-	"strings"
-
 	"github.com/dop251/goja"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )
@@ -71,7 +64,7 @@ func (r *run) parseJSON(call goja.FunctionCall) goja.Value {
 	text := input.String()
 	value, err := r.decode(rawjson.Bytes(text))
 	if err != nil {
-		panic(r.newError("SyntaxError", describeBadJSON(text, err)))
+		panic(r.newError("SyntaxError", rawjson.ExplainSyntax(text, err)))
 	}
 	if !isFunction(reviver) {
 		return value
@@ -79,21 +72,6 @@ func (r *run) parseJSON(call goja.FunctionCall) goja.Value {
 	holder := r.vm.NewObject()
 	check(holder.Set("", value))
 	return r.revive(reviver, holder, "")
-}
-
-func describeBadJSON(text string, err error) string {
-	if errors.Is(err, io.EOF) {
-		return "Unexpected end of JSON input: the text is empty"
-	}
-	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = fmt.Errorf("%w at byte %d", fault.Err, fault.ByteOffset)
-	}
-	const shown = 80
-	start := strconv.Quote(strings.ToValidUTF8(text[:min(len(text), shown)], ""))
-	if len(text) > shown {
-		start += "…"
-	}
-	return fmt.Sprintf("the text is not valid JSON: %v; it begins %s", err, start)
 }
 
 // revive passes a parsed property to a reviver, after everything inside it.

@@ -60,6 +60,9 @@ func (a *analysis) callSites(req script.Request) []script.CallSite {
 				access.Left = callIntrinsic(unknownIntrinsic, start, &ast.StringLiteral{Idx: start, Value: unistring.NewFromString(c.server)})
 			}
 		}
+		if a.tested[c.node] && req.NamesServer(c.server) {
+			a.refuse(script.Errorf(script.ScriptError, "cannot test a Promise, which is always true: missing await").WithHint(awaitHint), c.node)
+		}
 		c.node.LeftParenthesis = start
 		site := script.CallSite{Server: c.server, Tool: c.tool, Position: a.locate(start), Guarded: c.guarded}
 		describeArguments(&site, c.node.ArgumentList)

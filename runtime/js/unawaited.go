@@ -2,6 +2,8 @@ package js
 
 import (
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/token"
 )
 
 const awaitHint = "Put await before the call, as in (await server.tool()).items, or use await Promise.all(…) for a list of Promises."
@@ -19,6 +21,34 @@ func (r *run) guardPromises() {
 		for _, method := range []string{"keys", "values", "entries"} {
 			r.before(r.standard("Object"), method, func(arguments []goja.Value) { r.refusePromise(arguments[0], "list the "+method+" of") })
 		}
+	}
+}
+
+// conditionOf returns the expression whose truth a node tests, if any. A Promise there would always be true.
+func conditionOf(node ast.Node) ast.Expression {
+	switch n := node.(type) {
+	case *ast.IfStatement:
+		return n.Test
+	case *ast.WhileStatement:
+		return n.Test
+	case *ast.DoWhileStatement:
+		return n.Test
+	case *ast.ConditionalExpression:
+		return n.Test
+	case *ast.UnaryExpression:
+		if n.Operator == token.NOT {
+			return n.Operand
+		}
+	}
+	return nil
+}
+
+func (a *analysis) noteTest(condition ast.Expression) {
+	if both, ok := condition.(*ast.BinaryExpression); ok && (both.Operator == token.LOGICAL_AND || both.Operator == token.LOGICAL_OR) {
+		a.noteTest(both.Left)
+		a.noteTest(both.Right)
+	} else if condition != nil {
+		a.tested[condition] = true
 	}
 }
 

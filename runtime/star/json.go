@@ -1,6 +1,7 @@
 package star
 
 import (
+	"errors"
 	"fmt"
 
 	starjson "go.starlark.net/lib/json"
@@ -8,6 +9,7 @@ import (
 	"go.starlark.net/starlarkstruct"
 
 	"codemode/runtime/star/pylib"
+	"codemode/typesgen/rawjson"
 )
 
 // jsonModule differs from the standard one in keeping the order of keys and accepting parsed values.
@@ -78,5 +80,5 @@ func jsonDecode(_ *branch, args starlark.Tuple, kwargs []starlark.Tuple) (starla
 	case fallback != nil:
 		return fallback, nil
 	}
-	return nil, fmt.Errorf("json.decode: %.60q is not JSON: %w", text, err)
+	return nil, errors.New(rawjson.ExplainSyntax(text, err))
 }

@@ -3,7 +3,9 @@ package ident
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hbollon/go-edlib"
@@ -54,6 +56,12 @@ func DidYouMean(got string, names []string) string {
 	suggestions := Suggest(got, names)
 	if len(suggestions) == 0 {
 		return ""
+	}
+	for i, name := range suggestions {
+		// A byte order mark would make it look like the name that was given.
+		if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+			suggestions[i] = strconv.Quote(name)
+		}
 	}
 	return "Did you mean " + strings.Join(suggestions, " or ") + "?"
 }

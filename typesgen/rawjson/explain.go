@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Explain rewords a value that did not fit its Go type, for someone who sees only the JSON. Any other error passes.
@@ -19,6 +23,24 @@ func Explain(err error) error {
 	}
 	path := strings.Join(slices.Collect(mismatch.JSONPointer.Tokens()), ".")
 	return fmt.Errorf("%s must be %s", cmp.Or(path, "the value"), describe(mismatch.GoType))
+}
+
+// ExplainSyntax says why text is not JSON, and where, given the decoder's error.
+func ExplainSyntax(text string, err error) string {
+	if errors.Is(err, io.EOF) {
+		return "Unexpected end of JSON input: the text is empty"
+	}
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		before := text[:min(len(text), int(fault.ByteOffset))]
+		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		err = fmt.Errorf("%w at line %d, column %d", fault.Err, 1+strings.Count(before, "\n"), column)
+	}
+	const shown = 80
+	start := strconv.Quote(strings.ToValidUTF8(text[:min(len(text), shown)], ""))
+	if len(text) > shown {
+		start += "…"
+	}
+	return fmt.Sprintf("the text is not valid JSON: %v; it begins %s", err, start)
 }
 
 func describe(t reflect.Type) string {

@@ -29,7 +29,12 @@ var nonASCII = pattern(`[^\x00-\x7f]`)
 // transcode checks text against the encoding and errors arguments of encode or decode.
 func transcode(c *call, s string) string {
 	ascii := strings.EqualFold(c.textOr(0, ""), "ascii")
-	if !ascii {
+	switch marked := strings.EqualFold(c.textOr(0, ""), "utf-8-sig"); {
+	case marked && c.name == "encode":
+		s = "\ufeff" + s
+	case marked:
+		s = strings.TrimPrefix(s, "\ufeff")
+	case !ascii:
 		requireUTF8(c, 0)
 	}
 	switch handling := c.textOr(1, ""); {

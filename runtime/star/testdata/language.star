@@ -87,7 +87,7 @@ json.encode(a) ### value[0].k contains itself
 ---
 [json.decode('{"z":123456789012345678901,"a":"\\u00e9"}'), json.decode([1]), json.decode("{", 0), json.indent("[1]", indent=" ")] #= [{"z":123456789012345678901,"a":"é"},[1],0,"[\n 1\n]"]
 ---
-json.decode("1 2") ### is not JSON
+json.decode("1 2") ### is not valid JSON
 ---
 # Nothing but a comment. #= null
 ---

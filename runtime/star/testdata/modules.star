@@ -126,3 +126,9 @@ attempt(lambda: 1 // 0).error.lower() ### .message
 list(itertools.batched("abc", 2)) #= [["a","b"],["c"]]
 ---
 sys.argv ### Take input from params
+---
+["\ufeffid".encode().decode("utf-8-sig"), len("a".encode("utf-8-sig"))] #= ["id",4]
+---
+{"\ufeffid": 1}["id"] ### ufeffid
+---
+json.loads('{\n"a": 1,\n}') ### at line 2, column 7
