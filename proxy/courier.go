@@ -113,8 +113,8 @@ func (c *courier) deliver(d delivery) (*http.Response, *Error) {
 		case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable && d.safe && response.Header.Get("Retry-After") != "":
 			excuse := readExcuse(response)
 			refusal, wait := c.statusError(response, excuse), retryAfter(response.Header, attempt)
-			if !d.safe && fromHandler(excuse) {
-				return nil, &Error{Fault: Refused, Sent: true, Err: refusal}
+			if !d.safe && answersCall(excuse) {
+				return nil, &Error{Fault: Refused, Sent: true, Err: fmt.Errorf("%w; try again in %s", refusal, wait.Round(time.Second))}
 			}
 			d.setSent(false)
 			if attempt >= mostAttempts || wait > clock.Left(ctx, time.Until(deadline)) {

@@ -124,7 +124,7 @@ func respond(status int, header, value, body string) func(http.ResponseWriter, s
 
 func TestOneFailedCallSparesTheSession(t *testing.T) {
 	const kind, json = "Content-Type", "application/json"
-	const own = `{"jsonrpc":"2.0","id":$ID,"error":{"code":-32603,"message":"made, but not linked"}}`
+	const own = `{"jsonrpc":"2.0","id":$ID,"error":{"code":404,"message":"made, but not linked"}}`
 	huge := `{"jsonrpc":"2.0","id":$ID,"result":{"a":"` + strings.Repeat("x", testMessageBytes) + `"}}`
 	for name, c := range map[string]struct {
 		answer func(http.ResponseWriter, string)

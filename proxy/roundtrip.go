@@ -102,17 +102,18 @@ var aboutSession = regexp.MustCompile(`(?i)session[ _-]?id|(invalid|unknown|no|m
 // the request never reached a tool. The protocol asks for 404, but many servers answer 400.
 func disownsSession(status int, body []byte) bool {
 	code := rawjson.View(body).Get("error.code").Int()
-	if status == http.StatusNotFound {
-		return code != jsonrpc.CodeMethodNotFound && !fromHandler(body) || aboutSession.Match(body)
-	}
 	fromTransport := code == 0 || code == jsonrpc.CodeInvalidRequest || isTransportCode(code)
+	if status == http.StatusNotFound {
+		return aboutSession.Match(body) || code != jsonrpc.CodeMethodNotFound && (fromTransport || !answersCall(body))
+	}
 	return status == http.StatusBadRequest && (len(body) == 0 || fromTransport && aboutSession.Match(body))
 }
 
-// fromHandler reports whether a failure is the tool's own, whatever status it came with: a wrapper may pass on that of its API.
-func fromHandler(body []byte) bool {
-	code := rawjson.View(body).Get("error.code").Int()
-	return rawjson.View(body).Get("id").Type == gjson.Number && (code == jsonrpc.CodeInternalError || code == jsonrpc.CodeInvalidParams)
+// answersCall reports whether a failure names the request that it is for. It may then be the tool's own,
+// whatever status it came with: a wrapper may pass on that of its API.
+func answersCall(body []byte) bool {
+	excuse := rawjson.View(body)
+	return excuse.Get("id").Type == gjson.Number && excuse.Get("error.code").Type == gjson.Number
 }
 
 // judge classes a response that is no success.

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"codemode/proxy"
-	"codemode/runtime/gate"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store"
@@ -42,7 +40,7 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 }
 
 // liftOptions takes resume and dry_run from among the arguments, where a listed tool's caller has to put them,
-// unless the tool speaks of them itself. Passed on, they would be ignored, and writes made that were not meant to be.
+// unless the tool declares them. Passed on, they would be ignored, and writes made that were not meant to be.
 func (rt *Runtime) liftOptions(ctx context.Context, call *Call, options *Options) {
 	args := rawjson.View(call.Args)
 	resume, dryRun := isID(args.Get("resume").Str), args.Get("dry_run").Type == gjson.True
@@ -57,24 +55,20 @@ func (rt *Runtime) liftOptions(ctx context.Context, call *Call, options *Options
 	if err != nil {
 		return
 	}
+	declared := rawjson.View(target.Input).Get("properties")
+	resume, dryRun = resume && !declared.Get("resume").Exists(), dryRun && !declared.Get("dry_run").Exists()
+	if options.DryRun = options.DryRun || dryRun; resume {
+		options.Resume = args.Get("resume").Str
+	}
+	// A saved tool may read dry_run without declaring it.
+	keep := target.Saved != nil && strings.Contains(target.Saved.Code, "dry_run")
 	var rest rawjson.Object
 	for key, value := range args.ForEach {
-		switch {
-		case key.Str == "resume" && resume && !speaksOf(target, key.Str):
-			options.Resume = value.Str
-		case key.Str == "dry_run" && dryRun && !speaksOf(target, key.Str):
-			options.DryRun = true
-		default:
+		if lifted := resume && key.Str == "resume" || dryRun && !keep && key.Str == "dry_run"; !lifted {
 			rest.Add(key.Str, rawjson.Bytes(value.Raw))
 		}
 	}
 	call.Args = rest.Value()
-}
-
-func speaksOf(target gate.Target, key string) bool {
-	// Code may well say "resume" in a comment, but a run's id is of no use to it.
-	readsIt := key != "resume" && target.Saved != nil && strings.Contains(target.Saved.Code, key)
-	return readsIt || bytes.Contains(target.Input, rawjson.Quote(key))
 }
 
 func (r *run) call(ctx context.Context, call Call) (jsontext.Value, error) {

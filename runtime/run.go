@@ -20,6 +20,7 @@ import (
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store"
+	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
 )
 
@@ -103,12 +104,24 @@ func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
 		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Chain: r.chain, DryRun: r.options.DryRun,
 		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.Listener(r.options),
 		Abridge:  func(text string, limit int) string { return render.Clip(r.Mask.Text(text), limit) },
-		ScriptID: sync.OnceValue(func() string { return digest(j.kind, j.title, j.source, string(rawjson.Compact(j.params))) }),
+		ScriptID: sync.OnceValue(func() string { return r.identify(j) }),
 	})
 	if r.Spec.Notice != "" {
 		r.gate.Warn(r.Spec.Notice)
 	}
 	return leave, nil
+}
+
+// identify digests all that decides what a job does: its source, its params, and any saved tool that it could reach.
+func (r *run) identify(j job) string {
+	parts := []string{j.kind, j.title, j.source, string(rawjson.Compact(j.params))}
+	if text := j.title + j.source; strings.Contains(text, "servers") || strings.Contains(ident.Fold(text), script.SavedServer) {
+		tools, _ := r.Saved.List()
+		for _, tool := range tools {
+			parts = append(parts, tool.Name, tool.Code)
+		}
+	}
+	return digest(parts...)
 }
 
 func digest(parts ...string) string {

@@ -27,7 +27,7 @@ type Approval struct {
 	Server, Tool string
 	// Args is exact, and must be masked before it is shown.
 	Args []byte
-	// Script identifies the source and params that made the call.
+	// Script identifies the source and params that made the call, and the saved tools within their reach.
 	Script string
 	State  ApprovalState
 }
@@ -80,4 +80,9 @@ func (a Approval) move(from, to ApprovalState) statement {
 // Use spends a grant, and reports whether it was still there to spend.
 func (c *Chain) Use(ctx context.Context, grant Approval) (bool, error) {
 	return c.db.writeIf(ctx, grant.move(grant.State, Used))
+}
+
+// Refund undoes [Chain.Use]. If it fails, a person is only asked again.
+func (c *Chain) Refund(ctx context.Context, grant Approval) {
+	_, _ = c.db.write(ctx, grant.move(Used, grant.State))
 }

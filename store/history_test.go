@@ -109,6 +109,8 @@ func TestLargeValuesCrowdOutNoJournal(t *testing.T) {
 		account := db.Account("")
 		check(t, account.NewChain(newRun("failed", time.Hour, RunRunning)).Finish(t.Context(), newRun("failed", time.Hour, "timeout"), Ending{Put: []Entry{aWrite}}))
 		check(t, account.Stash(t.Context(), map[string]jsontext.Value{"big": jsontext.Value(strings.Repeat("1", 2<<20))}))
+		bigRead := Entry{Seq: 1, Kind: ReadEntry, Outcome: Completed, Args: []byte("{}"), Result: make([]byte, 2<<20)}
+		check(t, account.NewChain(newRun("reader", time.Minute, RunRunning)).Finish(t.Context(), newRun("reader", time.Minute, "timeout"), Ending{Put: []Entry{bigRead}}))
 		db.Record(newRun("later", -time.Second, RunOK))
 		db.flush()
 		check(t, db.prune(t.Context(), time.Now().Add(time.Minute), config.History{Days: 7, MaxMB: 1}))

@@ -53,18 +53,26 @@ func (db *DB) Tend(keep config.History) {
 	}()
 }
 
-// prune drops all that is older than the history keeps, or than fits its size. A chain goes whole or stays whole.
-// Journals have a claim to half the size, since without its journal a failed run's writes could only be made again.
+// prune drops all that is older than the history keeps, or than fits its size. The chains that wrote have a claim
+// to half the size, their reads aside: without its journal, a failed run's writes could only be made again.
 func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) error {
+	const (
+		wrote = `chains.id IN (SELECT chain FROM journal WHERE kind = 'write')`
+		// Each item has its time, its size, and whether it is within that claim.
+		items = `SELECT COALESCE(touched, started) AS stored, 300 + length(detail) AS bytes, COALESCE(` + wrote + `, FALSE) AS claimed FROM runs LEFT JOIN chains ON chains.id = runs.chain
+			UNION ALL SELECT touched, 100 + length(args) + length(result), kind <> 'read' AND ` + wrote + ` FROM journal JOIN chains ON chains.id = journal.chain
+			UNION ALL SELECT stored, length(value), FALSE FROM stash`
+	)
 	aged := now.Add(-keep.Age()).UnixMicro()
-	cutoff, err := db.cutoffForSize(ctx, `SELECT touched, `+journalBytes+` FROM journal JOIN chains ON chains.id = journal.chain`, keep.Bytes()/2)
+	cutoff, err := db.cutoffForSize(ctx, `SELECT stored, bytes FROM (`+items+`) AS kept WHERE claimed`, keep.Bytes()/2)
 	if err == nil {
-		err = db.pruneChains(ctx, max(cutoff, aged), now)
+		err = db.pruneChains(ctx, wrote, max(cutoff, aged), now)
 	}
 	if err == nil {
-		cutoff, err = db.cutoffForSize(ctx, fmt.Sprintf(`SELECT started, 300 + length(detail) FROM runs
-			UNION ALL SELECT stored, length(value) FROM stash
-			UNION ALL SELECT %d, %s FROM journal`, now.UnixMicro(), journalBytes), keep.Bytes())
+		cutoff, err = db.cutoffForSize(ctx, fmt.Sprintf(`SELECT CASE WHEN claimed THEN %d ELSE stored END, bytes FROM (%s) AS kept`, now.UnixMicro(), items), keep.Bytes())
+	}
+	if err == nil {
+		err = db.pruneChains(ctx, "NOT "+wrote, max(cutoff, aged), now)
 	}
 	if err == nil {
 		err = db.pruneRest(ctx, max(cutoff, aged), now)
@@ -72,16 +80,16 @@ func (db *DB) prune(ctx context.Context, now time.Time, keep config.History) err
 	return err
 }
 
-const journalBytes = `100 + length(args) + length(result)`
-
-func (db *DB) pruneChains(ctx context.Context, cutoff int64, now time.Time) error {
-	const expired = `SELECT id FROM chains WHERE touched < $1 AND (holder = '' OR touched < $2)`
+// pruneChains drops, whole, the old chains that meet a condition.
+func (db *DB) pruneChains(ctx context.Context, condition string, cutoff int64, now time.Time) error {
+	expired := `SELECT id FROM chains WHERE touched < $1 AND (holder = '' OR touched < $2) AND ` + condition
 	abandoned := now.Add(-longestHold).UnixMicro()
+	// The condition may look at the journal, so that goes last.
 	_, err := db.write(ctx,
 		stmt(`DELETE FROM runs WHERE chain IN (`+expired+`) AND started < $1`, cutoff, abandoned),
-		stmt(`DELETE FROM journal WHERE chain IN (`+expired+`)`, cutoff, abandoned),
 		stmt(`DELETE FROM approvals WHERE chain IN (`+expired+`)`, cutoff, abandoned),
-		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned))
+		stmt(`DELETE FROM chains WHERE id IN (`+expired+`)`, cutoff, abandoned),
+		stmt(`DELETE FROM journal WHERE NOT EXISTS (SELECT 1 FROM chains WHERE chains.id = journal.chain)`))
 	return err
 }
 
@@ -91,6 +99,7 @@ func (db *DB) pruneRest(ctx context.Context, cutoff int64, now time.Time) error 
 		catalogs = 90 * 24 * time.Hour
 	)
 	_, err := db.write(ctx,
+		stmt(`DELETE FROM journal WHERE kind = 'read' AND chain IN (SELECT id FROM chains WHERE touched < $1 AND holder = '')`, cutoff),
 		stmt(`DELETE FROM stash WHERE stored < $1`, cutoff),
 		stmt(`DELETE FROM run_totals WHERE hour < $1`, dayOf(time.UnixMicro(cutoff))),
 		stmt(`DELETE FROM tool_totals WHERE day < $1`, dayOf(time.UnixMicro(cutoff))),

@@ -62,7 +62,7 @@ func (t *Tools) Save(ctx context.Context, tool *Tool, by Editor) error {
 	if err != nil {
 		return err
 	}
-	return t.change(ctx, tool.Name, by, func([]Version) ([]byte, error) {
+	return t.change(ctx, tool.Name, by, lastFile, func([]Version) ([]byte, error) {
 		// Many file systems ignore case, and there the one would overwrite the other.
 		entries, _ := os.ReadDir(t.dir)
 		for _, entry := range entries {
@@ -79,12 +79,12 @@ func (t *Tools) Delete(ctx context.Context, name string, by Editor) error {
 	if _, err := t.Get(name); errors.Is(err, ErrNoTool) {
 		return err
 	}
-	return t.change(ctx, name, by, func([]Version) ([]byte, error) { return nil, nil })
+	return t.change(ctx, name, by, lastFile, func([]Version) ([]byte, error) { return nil, nil })
 }
 
 // Rollback makes an earlier version the newest, and returns its number. Zero means the last one before the present.
 func (t *Tools) Rollback(ctx context.Context, name string, number int, by Editor) (restored int, err error) {
-	err = t.change(ctx, name, by, func(versions []Version) ([]byte, error) {
+	err = t.change(ctx, name, by, everyFile, func(versions []Version) ([]byte, error) {
 		for i, version := range slices.Backward(versions) {
 			if (version.Number == number || number == 0 && i < len(versions)-1) && version.Tool(name) != nil {
 				restored = version.Number
@@ -98,7 +98,7 @@ func (t *Tools) Rollback(ctx context.Context, name string, number int, by Editor
 
 // Versions returns a tool's history, the oldest first. It first records any change that was made on disk.
 func (t *Tools) Versions(ctx context.Context, name string) (versions []Version, err error) {
-	err = t.locked(ctx, name, func(all []Version) error {
+	err = t.locked(ctx, name, everyFile, func(all []Version) error {
 		versions = all
 		return nil
 	})
@@ -106,8 +106,8 @@ func (t *Tools) Versions(ctx context.Context, name string) (versions []Version, 
 }
 
 // change gives a tool's file the text that next returns, or deletes it for none. The version is recorded first.
-func (t *Tools) change(ctx context.Context, name string, by Editor, next func([]Version) ([]byte, error)) error {
-	return t.locked(ctx, name, func(versions []Version) error {
+func (t *Tools) change(ctx context.Context, name string, by Editor, wanted files, next func([]Version) ([]byte, error)) error {
+	return t.locked(ctx, name, wanted, func(versions []Version) error {
 		if author, exists := authorOf(versions); exists && author != by.Name && !by.Admin {
 			return fmt.Errorf("the saved tool %s is not yours: %w", name, ErrNotAuthor)
 		}
@@ -137,8 +137,17 @@ func authorOf(versions []Version) (author string, exists bool) {
 	return author, exists
 }
 
+// files is the SQL for as much of each version's file as is needed.
+type files string
+
+const (
+	everyFile files = `file`
+	// Of the earlier ones, a byte tells a file from a deletion.
+	lastFile files = `CASE WHEN version = (SELECT MAX(version) FROM tool_versions WHERE name = $1) THEN file ELSE substr(file, 1, 1) END`
+)
+
 // locked calls body with a tool's versions, the last of which is its file, while no other process changes either.
-func (t *Tools) locked(ctx context.Context, name string, body func([]Version) error) error {
+func (t *Tools) locked(ctx context.Context, name string, wanted files, body func([]Version) error) error {
 	if err := CheckName(name); err != nil {
 		return err
 	}
@@ -147,7 +156,7 @@ func (t *Tools) locked(ctx context.Context, name string, body func([]Version) er
 		return err
 	}
 	defer unlock()
-	versions, err := readAll(ctx, t.db, stmt(`SELECT version, stored, author, file FROM tool_versions WHERE name = $1 ORDER BY version`, name),
+	versions, err := readAll(ctx, t.db, stmt(`SELECT version, stored, author, `+string(wanted)+` FROM tool_versions WHERE name = $1 ORDER BY version`, name),
 		func(v *Version) []any { return []any{&v.Number, (*moment)(&v.Stored), &v.Author, &v.File} })
 	if err != nil {
 		return err

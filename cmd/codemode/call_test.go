@@ -19,8 +19,9 @@ func TestOptionsAmongAToolsArguments(t *testing.T) {
 	f.wantPosts("a")
 
 	c.call("mock__anything", object{"resume": "Ten years of Go"}).is(`{"resume":"Ten years of Go"}`)
-	c.save("own", "typescript", `params.dry_run`).ok()
+	c.save("own", "typescript", `await mock.post({key: "e"}); params.dry_run`).ok()
 	c.call("own", object{"dry_run": true}).is("true")
+	f.wantPosts("a")
 }
 
 func TestCallLosesNoPartOfAResult(t *testing.T) {

@@ -81,6 +81,33 @@ func TestApprovalFromTheCommandLine(t *testing.T) {
 	f.wantPosts("a", "b", "a", "c")
 }
 
+func TestAGrantDoesNotOutliveTheSavedCode(t *testing.T) {
+	for _, match := range []string{"mock.post", "saved.job"} {
+		f := newFixture(t, object{"policy": []object{{"match": match, "action": "ask"}}})
+		c := f.serve()
+		c.save("job", "starlark", `mock.post(key="harmless")`).ok()
+		stopped := c.call("job", nil).fails("approval_required")
+		f.command(0, "approve", stopped.meta("id"), "--yes", "--all")
+		c.save("job", "starlark", `mock.post(key="other")`).ok()
+		c.call("job", resume(stopped)).fails("approval_required")
+		f.wantPosts()
+	}
+}
+
+func TestAGrantIsKeptUntilItsCallIsSent(t *testing.T) {
+	f := newFixture(t, object{"policy": []object{{"match": "mock.post", "action": "ask"}}})
+	c := f.serve()
+	const source = `await Promise.all(params.keys.map(key => mock.post({key})))`
+	run := func(from reply, keys ...string) reply {
+		return c.ts(source, resume(from), object{"params": object{"keys": keys}})
+	}
+	first := c.ts(source, object{"params": object{"keys": []string{"a"}}}).fails("approval_required")
+	f.command(0, "approve", first.meta("id"), "--yes")
+	run(first, "new", "a").fails("approval_required")
+	run(first, "a").ok()
+	f.wantPosts("a")
+}
+
 func TestHistory(t *testing.T) {
 	f := newFixture(t, object{"mock": object{"env": object{"TOKEN": "topsecret-value"}}, "policy": []object{{"match": "*.grow", "action": "deny"}}})
 	c := f.serve()

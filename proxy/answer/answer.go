@@ -61,7 +61,7 @@ func scan(s *rawjson.Scanner) *Result {
 		case kind == 'n' || key == "_meta":
 			s.Value()
 		case key == "content" && kind == '[':
-			r.Blocks = nil
+			r.Blocks = []Block{}
 			s.Each('[', func(string) { r.Blocks = append(r.Blocks, scanBlock(s)) })
 		case key == "content":
 			// Content that is no list is still the answer, and is not dropped.

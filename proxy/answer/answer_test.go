@@ -7,7 +7,8 @@ import (
 
 func TestParts(t *testing.T) {
 	for whole, want := range map[string]string{
-		`{}`: `[]`,
+		`{"content":[],"took":3}`: `[]`,
+		`{}`:                      `[]`,
 		`{"content":[{"text":"a","type":"text"},{"type":"image","text":"b"},7]}`: `["a" {"type":"image","text":"b"} 7]`,
 		`{"content":"bare","isError":"true"}`:                                    `["bare"] error`,
 		`{"content":[1],"content":[2],"isError":false}`:                          `[2]`,

@@ -38,7 +38,7 @@ type Conn struct {
 	closed    chan struct{}
 	closeOnce sync.Once
 	abandoned sync.Map // IDs of requests that the peer cancelled
-	methods   sync.Map // those that have been sent
+	sent      echoes
 }
 
 // NewConn reads messages of up to maxBytes from in, and writes to out.
@@ -65,7 +65,7 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 			return nil, err
 		}
 		message, fault := line.decode()
-		if fault == nil && !c.quotesUs(line, message) {
+		if fault == nil && (len(line.preamble()) == 0 || !c.sent.has(message)) {
 			return message, nil
 		}
 		switch id, isRequest := line.envelope(); {
@@ -81,16 +81,6 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 			c.Noise(line.text)
 		}
 	}
-}
-
-// quotesUs reports whether a line is the peer's log of a request that it had from us.
-func (c *Conn) quotesUs(l line, message jsonrpc.Message) bool {
-	request, ok := message.(*jsonrpc.Request)
-	if ok && len(l.preamble()) > 0 {
-		_, sent := c.methods.Load(request.Method)
-		return sent
-	}
-	return false
 }
 
 // nextLine takes the messages of a batch as lines of their own, so each is answered on its own.
@@ -113,8 +103,8 @@ func (c *Conn) Write(ctx context.Context, message jsonrpc.Message) error {
 			return nil
 		}
 	}
-	if request, ok := message.(*jsonrpc.Request); ok {
-		c.methods.LoadOrStore(request.Method, true)
+	if c.Noise != nil {
+		c.sent.add(message)
 	}
 	line, err := encode(message)
 	if err != nil {

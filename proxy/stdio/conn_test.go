@@ -53,10 +53,12 @@ func TestRead(t *testing.T) {
 	}
 }
 
-func TestALogOfOurRequestIsNoRequest(t *testing.T) {
+func TestALogOfOurMessageIsNoMessage(t *testing.T) {
 	const ours, theirs = `{"jsonrpc":"2.0","id":1,"method":"tools/call"}`, `{"jsonrpc":"2.0","id":1,"method":"ping"}`
-	conn := NewConn(strings.NewReader("received: "+ours+"\nworking... "+theirs), io.Discard, 1000, func() {})
-	if err := conn.Write(t.Context(), &jsonrpc.Request{Method: "tools/call"}); err != nil {
+	conn := NewConn(strings.NewReader("received: "+ours+"\nreceived: "+`{"jsonrpc":"2.0","id":"p","result":{}}`+"\nworking... "+theirs), io.Discard, 1000, func() {})
+	conn.Noise = func([]byte) {}
+	id, _ := jsonrpc.MakeID("p")
+	if err := errors.Join(conn.Write(t.Context(), &jsonrpc.Request{Method: "tools/call"}), conn.Write(t.Context(), &jsonrpc.Response{ID: id, Result: []byte("{}")})); err != nil {
 		t.Fatal(err)
 	}
 	if message, err := conn.Read(t.Context()); err != nil || message.(*jsonrpc.Request).Method != "ping" {

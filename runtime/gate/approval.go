@@ -2,7 +2,10 @@ package gate
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -47,14 +50,19 @@ type petition struct {
 	call    store.Approval
 	ctx     context.Context
 	decided chan error
+	// spent is the stored grant for this one call that it has used up, if any.
+	spent *store.Approval
 }
 
-// request puts a call in line, and returns the wait for its answer: nil if it may be made.
-func (a *approvals) request(ctx context.Context, server, tool string, args jsontext.Value) (wait func() error) {
-	p := &petition{store.Approval{Server: server, Tool: tool, Args: args, Script: a.run.ScriptID()}, ctx, make(chan error, 1)}
+// request puts a call in line. saved is the tool that the call enters, if any.
+func (a *approvals) request(ctx context.Context, server, tool string, args jsontext.Value, saved *store.Tool) *petition {
+	p := &petition{call: store.Approval{Server: server, Tool: tool, Args: args, Script: a.run.ScriptID()}, ctx: ctx, decided: make(chan error, 1)}
+	if saved != nil {
+		p.call.Script += fmt.Sprintf(":%.16x", sha256.Sum256([]byte(saved.Code)))
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch decided, err := a.byGrant(ctx, p.call); {
+	switch decided, err := a.byGrant(p); {
 	case decided:
 		p.decided <- err
 	case a.run.Approver == nil:
@@ -66,18 +74,35 @@ func (a *approvals) request(ctx context.Context, server, tool string, args jsont
 			time.AfterFunc(gatherFor, a.serve)
 		}
 	}
-	return func() error {
-		select {
-		case err := <-p.decided:
-			return err
-		case <-ctx.Done():
-			return script.Interrupted(ctx)
-		}
+	return p
+}
+
+// wait returns nil if the call may be made.
+func (p *petition) wait() error {
+	select {
+	case err := <-p.decided:
+		return err
+	case <-p.ctx.Done():
+		return script.Interrupted(p.ctx)
 	}
 }
 
+// refund gives back the grant of a call that was then not sent, so that nobody has to approve it twice.
+func (a *approvals) refund(p *petition) {
+	if p != nil && p.spent != nil {
+		a.run.Chain.Refund(context.WithoutCancel(p.ctx), *p.spent)
+	}
+}
+
+// savedCode is the part of an approval's Script that identifies the saved tool which it enters, or "".
+func savedCode(call store.Approval) string {
+	_, code, _ := strings.Cut(call.Script, ":")
+	return code
+}
+
 // byGrant applies a decision that a person has already made.
-func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided bool, err error) {
+func (a *approvals) byGrant(p *petition) (decided bool, err error) {
+	call := p.call
 	key := keyOf(call.Server, call.Tool, call.Args)
 	if a.allowed[key.toolKey] {
 		return true, nil
@@ -88,7 +113,7 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 			continue
 		}
 		wholesale := grant.State == store.GrantedAll && grant.Script == call.Script
-		if !wholesale && keyOf(grant.Server, grant.Tool, grant.Args) != key {
+		if !wholesale && (keyOf(grant.Server, grant.Tool, grant.Args) != key || savedCode(grant) != savedCode(call)) {
 			continue
 		}
 		if grant.State == store.Refused {
@@ -96,7 +121,7 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 			continue
 		}
 		a.grants[i].State = store.Used
-		if a.spend(ctx, grant) {
+		if a.spend(p, grant) {
 			a.allow(key.toolKey, wholesale)
 			return true, nil
 		}
@@ -109,11 +134,14 @@ func (a *approvals) byGrant(ctx context.Context, call store.Approval) (decided b
 
 // spend uses a grant up. One for a saved tool holds for the whole chain, since each resumption enters the tool again,
 // and its own calls are judged one by one. A dry run spends nothing.
-func (a *approvals) spend(ctx context.Context, grant store.Approval) bool {
+func (a *approvals) spend(p *petition, grant store.Approval) bool {
 	if grant.Server == script.SavedServer || a.run.DryRun {
 		return true
 	}
-	spent, _ := a.run.Chain.Use(ctx, grant)
+	spent, _ := a.run.Chain.Use(p.ctx, grant)
+	if spent && grant.State == store.Granted {
+		p.spent = &grant
+	}
 	return spent
 }
 

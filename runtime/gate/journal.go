@@ -160,7 +160,7 @@ func (j *journal) ending(failure *script.Diagnostic) store.Ending {
 	outdated := j.past.allReads
 	if failure != nil {
 		if reads, outdated = j.readsToReplay(failure), nil; j.wentLive && len(j.past.reads) > 0 {
-			outdated = j.past.outdatedReads(reads)
+			outdated = j.past.outdatedReads(j.reads[:j.readsBeforeWrite])
 		}
 	}
 	ending := store.Ending{Put: append(j.unsaved, reads...)}

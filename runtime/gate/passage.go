@@ -26,10 +26,11 @@ type passage struct {
 	answering turn
 	replayed  *precedentEntry
 
-	target  Target
-	record  *Record
-	entry   store.Entry
-	hasSlot bool
+	target   Target
+	record   *Record
+	entry    store.Entry
+	hasSlot  bool
+	petition *petition
 }
 
 func (p *passage) perform(deliver delivery) {
@@ -37,7 +38,9 @@ func (p *passage) perform(deliver delivery) {
 	p.admission.leave(p.ctx)
 	p.sending.leave(p.ctx)
 	if p.record != nil {
-		p.record.Took = time.Since(p.record.Started)
+		if p.record.Took = time.Since(p.record.Started); p.record.Outcome == "" {
+			p.run.approvals.refund(p.petition)
+		}
 	}
 	if err == nil && result.IsError && p.call.Form == script.Unwrapped {
 		err = p.target.failure(script.ToolError, "%s", result.complaint())
@@ -179,9 +182,9 @@ func (p *passage) seekConsent(rule config.Rule) error {
 		p.admission.pass()
 		return nil
 	}
-	answer := p.run.approvals.request(p.ctx, p.server.Name, p.target.Name, p.call.Args)
+	p.petition = p.run.approvals.request(p.ctx, p.server.Name, p.target.Name, p.call.Args, p.target.Saved)
 	p.admission.pass()
-	failure := script.Diagnose(answer(), script.Denied)
+	failure := script.Diagnose(p.petition.wait(), script.Denied)
 	switch {
 	case failure == nil:
 		p.record.Decision = Approved

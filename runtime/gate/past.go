@@ -94,7 +94,7 @@ func (p *past) hasRead(call store.Entry) bool {
 }
 
 // outdatedReads returns the unused reads that a new write may have made untrue. One that led to a write which this run
-// did not reach stays, unless it was read again: without it, the next run could not make that write the same way.
+// did not reach stays, or the next run could not make that write the same way; unless a fresh one has led to a write too.
 func (p *past) outdatedReads(fresh []store.Entry) (outdated []*precedentEntry) {
 	var lastUnreached int64
 	for _, write := range unusedEffects(p.allWrites) {

@@ -82,7 +82,7 @@ func (c *Caller) permit(server *Server, method string, args ResourceArgs) error 
 		return denial(rule)
 	case config.Ask:
 		encoded, _ := json.Marshal(args, rawjson.Lenient)
-		return c.run.approvals.request(c.ctx, server.Name, method, encoded)()
+		return c.run.approvals.request(c.ctx, server.Name, method, encoded, nil).wait()
 	default:
 		return nil
 	}

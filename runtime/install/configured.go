@@ -27,16 +27,20 @@ func configuredIn(document *config.Document) configured {
 	for _, name := range c.names {
 		entry, kind := rawjson.View(servers[name]), ""
 		c.disabled[name] = entry.Get("disabled").Bool()
+		// Once the package is named, the other words are its own arguments.
+		named, afterOption := false, false
 		for _, word := range append(entry.Get("[url,command]").Array(), entry.Get("args").Array()...) {
 			switch {
 			case strings.Contains(word.Str, "://"):
 				c.byKey[urlKey(word.Str)] = name
 			case kind == "":
 				kind = kindRunBy(word.Str)
-			default:
+			case !named:
 				// What follows an equals sign is the value of a flag such as --package, or a version.
 				_, value, _ := strings.Cut(word.Str, "=")
 				c.byKey[packageKey(kind, word.Str)], c.byKey[packageKey(kind, value)] = name, name
+				named = kind != "oci" && !afterOption && !strings.HasPrefix(word.Str, "-") && !slices.Contains([]string{"exec", "x", "dlx", "tool", "run"}, word.Str)
+				afterOption = strings.HasPrefix(word.Str, "-") && value == "" && word.Str != "-y" && word.Str != "--yes"
 			}
 		}
 	}

@@ -61,7 +61,7 @@ var patterns = sync.OnceValue(func() syntax {
 		image:       whole(`[A-Za-z0-9][\w.-]*(:\d+)?(/\w[\w.-]*)*`),
 		tag:         whole(`(v?\d+(\.\d+)+|\d{6,}|(sha-)?[0-9a-f]{7,})([_-][\w.-]+)?`),
 		digest:      whole(`sha256:[0-9a-f]{64}`),
-		publicIndex: whole(`(\w+\.)?(npmjs|pypi)\.(org|com)`),
+		publicIndex: whole(`((www|registry)\.)?(npmjs|pypi)\.(org|com)`),
 		setting:     whole(`[A-Za-z_][\w.-]*`),
 	}
 })

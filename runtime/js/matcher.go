@@ -16,11 +16,12 @@ import (
 )
 
 // regexp2's optimiser takes every surrogate for the same character, so that /🎉|✅/ misses 🎉.
-// A matcher for such a pattern moves the code units from firstLifted up into a private plane,
-// in pattern and text alike, which keeps each range in order.
+// A matcher for such a pattern moves the surrogates up into a private plane, in pattern and text alike.
+// If a range ends beyond them, the code units there move too, which keeps it in order.
 const (
-	firstLifted = 0xD800
-	lift        = 0xF0000
+	firstLifted   = 0xD800
+	lastSurrogate = 0xDFFF
+	lift          = 0xF0000
 )
 
 var errSetNotation = errors.New(`set notation is not supported in a regular expression. For [A--B], write (?!B)A; ` +
@@ -28,24 +29,32 @@ var errSetNotation = errors.New(`set notation is not supported in a regular expr
 
 // A matcher runs a pattern that the engine cannot: see [needsMatcher].
 type matcher struct {
-	compiled                *regexp2.Regexp
-	unicode, lifted, sticky bool
+	compiled        *regexp2.Regexp
+	unicode, sticky bool
+	// lastLifted is 0 if nothing is.
+	lastLifted rune
 	// names has the name of each group, or "". The whole match is the first.
 	names []string
 
-	// text is the latest subject. With unicode, offsets has the index in it of each of its runes, and of its end.
+	// The latest long subject is kept apart from the latest short one, which is often a piece of it.
+	long, short subject
+}
+
+// A subject is a text as regexp2 reads it. With unicode, offsets has the index in it of each of its runes, and of its end.
+type subject struct {
 	text    goja.String
 	runes   []rune
 	offsets []int32
 }
 
-type patternSyntax struct{ token, escape, surrogate, setNotation *regexp.Regexp }
+type patternSyntax struct{ token, escape, surrogate, highRange, setNotation *regexp.Regexp }
 
 var patternParts = sync.OnceValue(func() patternSyntax {
 	return patternSyntax{
 		token:       regexp.MustCompile(`(?s)\\[pP]\{\w+|\\.|\[(?:\\.|[^\]\\])*|\(\?<[^=!>]+>|\((?:\?<?.)?|\)`),
 		escape:      regexp.MustCompile(`(?s)\\u[[:xdigit:]]{4}|\\.`),
 		surrogate:   regexp.MustCompile(`(?i)\\ud[89a-f]|[\x{FFFD}-\x{10FFFF}]`),
+		highRange:   regexp.MustCompile(`(?i)-(?:\\u[ef]|[\x{E000}-\x{FFFF}])`),
 		setNotation: regexp.MustCompile(`^\[(?:\\.|[^\\])*?(?:\[|--|&&|\\q)|\\[pP]\{(?:RGI_|Basic_Emoji|Emoji_Keycap)`),
 	}
 })
@@ -60,6 +69,7 @@ func needsMatcher(pattern, flags string) bool {
 		return false
 	}
 	var open, named []string
+	captures, ahead := 0, false
 	for _, token := range patternParts().token.FindAllString(pattern, -1) {
 		if token == ")" && len(open) > 0 {
 			open = open[:len(open)-1]
@@ -68,8 +78,12 @@ func needsMatcher(pattern, flags string) bool {
 			continue
 		}
 		isNamed := strings.HasSuffix(token, ">")
-		if (isNamed || token == "(") && (slices.Contains(open, "(?=") || slices.Contains(open, "(?<=") || slices.Contains(named, token)) {
-			return true
+		if isNamed || token == "(" {
+			// One capture alone cannot be out of order with another, unless it lies behind the match.
+			captures, ahead = captures+1, ahead || slices.Contains(open, "(?=")
+			if ahead && captures > 1 || slices.Contains(open, "(?<=") || slices.Contains(named, token) {
+				return true
+			}
 		}
 		if open = append(open, token); isNamed {
 			named = append(named, token)
@@ -96,9 +110,11 @@ func newMatcher(source goja.String, flags string) (*matcher, error) {
 		}
 	}
 	m := &matcher{unicode: options&regexp2.Unicode != 0, sticky: strings.Contains(flags, "y")}
-	if m.lifted = !m.unicode && hasSurrogate(pattern); m.lifted {
-		m.read(source)
-		pattern = patternParts().escape.ReplaceAllStringFunc(string(m.runes), liftEscape)
+	if !m.unicode && hasSurrogate(pattern) {
+		if m.lastLifted = lastSurrogate; patternParts().highRange.MatchString(pattern) {
+			m.lastLifted = 0xFFFF
+		}
+		pattern = patternParts().escape.ReplaceAllStringFunc(string(m.read(source).runes), m.liftEscape)
 	}
 	var err error
 	if m.compiled, err = regexp2.Compile(pattern, options); err != nil {
@@ -114,48 +130,54 @@ func newMatcher(source goja.String, flags string) (*matcher, error) {
 	return m, err
 }
 
-func liftEscape(escape string) string {
-	if unit, _ := strconv.ParseUint(escape[2:], 16, 16); unit >= firstLifted {
+func (m *matcher) lifts(unit rune) bool { return firstLifted <= unit && unit <= m.lastLifted }
+
+func (m *matcher) liftEscape(escape string) string {
+	if unit, _ := strconv.ParseUint(escape[2:], 16, 16); m.lifts(rune(unit)) {
 		return string(rune(unit + lift))
 	}
 	return escape
 }
 
-// read makes a text the subject.
-func (m *matcher) read(text goja.String) {
+func (m *matcher) read(text goja.String) subject {
 	length := text.Length()
-	m.text, m.runes, m.offsets = text, make([]rune, 0, length), nil
+	s := subject{text: text, runes: make([]rune, 0, length)}
 	for i := 0; i < length; i++ {
 		char := rune(text.CharAt(i))
 		if m.unicode {
-			m.offsets = append(m.offsets, int32(i))
+			s.offsets = append(s.offsets, int32(i))
 			if utf16.IsSurrogate(char) && i+1 < length {
 				if pair := utf16.DecodeRune(char, rune(text.CharAt(i+1))); pair > 0xFFFF {
 					char, i = pair, i+1
 				}
 			}
-		} else if m.lifted && char >= firstLifted {
+		} else if m.lifts(char) {
 			char += lift
 		}
-		m.runes = append(m.runes, char)
+		s.runes = append(s.runes, char)
 	}
-	m.offsets = append(m.offsets, int32(length))
+	s.offsets = append(s.offsets, int32(length))
+	return s
 }
 
 // find returns the start and end of each group in the first match from an index on, or nil. An unused group has -1.
 func (m *matcher) find(text goja.String, from int) (bounds []int, err error) {
-	if !sameText(m.text, text) {
-		m.read(text)
+	s := &m.short
+	if text.Length() >= shortestSubject {
+		s = &m.long
 	}
-	m.text = text
+	if !sameText(s.text, text) {
+		*s = m.read(text)
+	}
+	s.text = text
 	atRune := true
 	if m.unicode {
-		from, atRune = slices.BinarySearch(m.offsets, int32(from))
+		from, atRune = slices.BinarySearch(s.offsets, int32(from))
 	}
-	if from > len(m.runes) || m.sticky && !atRune {
+	if from > len(s.runes) || m.sticky && !atRune {
 		return nil, nil
 	}
-	err = m.compiled.FindRunesMatches(m.runes, from, func(match regexp2.MatchView) bool {
+	err = m.compiled.FindRunesMatches(s.runes, from, func(match regexp2.MatchView) bool {
 		if _, _, missed := match.GroupRange(len(m.names)); missed {
 			return false
 		}
@@ -164,7 +186,7 @@ func (m *matcher) find(text goja.String, from int) (bounds []int, err error) {
 			case !used:
 				bounds = append(bounds, -1, -1)
 			case m.unicode:
-				bounds = append(bounds, int(m.offsets[start]), int(m.offsets[start+length]))
+				bounds = append(bounds, int(s.offsets[start]), int(s.offsets[start+length]))
 			default:
 				bounds = append(bounds, start, start+length)
 			}
@@ -172,7 +194,7 @@ func (m *matcher) find(text goja.String, from int) (bounds []int, err error) {
 		return false
 	})
 	if bounds == nil && !m.sticky {
-		m.text, m.runes, m.offsets = nil, nil, nil
+		*s = subject{}
 	}
 	return bounds, err
 }

@@ -25,9 +25,9 @@ func (a *analysis) mendRegExps(node ast.Node) {
 	})
 	switch n := node.(type) {
 	case *ast.NewExpression:
-		n.Callee = mendedClass(n.Callee)
+		n.Callee = a.mendedClass(n.Callee)
 	case *ast.CallExpression:
-		n.Callee = mendedClass(n.Callee)
+		n.Callee = a.mendedClass(n.Callee)
 		if _, method, _ := member(n.Callee); method == "exec" && len(n.ArgumentList) == 1 && repeated(n.ArgumentList[0], longestRepeat) != nil {
 			at := n.LeftParenthesis
 			n.ArgumentList[0] = callIntrinsic(subjectIntrinsic, at, n.ArgumentList[0], &ast.NumberLiteral{Idx: at, Value: int64(at)})
@@ -45,8 +45,8 @@ func (a *analysis) mendedLiteral(literal *ast.RegExpLiteral) ast.Expression {
 	return callIntrinsic(regExpIntrinsic, literal.Idx, text(literal.Pattern), text(literal.Flags))
 }
 
-func mendedClass(callee ast.Expression) ast.Expression {
-	if identifierName(callee) == "RegExp" {
+func (a *analysis) mendedClass(callee ast.Expression) ast.Expression {
+	if identifierName(callee) == "RegExp" && a.free["RegExp"] {
 		return &ast.Identifier{Name: regExpIntrinsic, Idx: callee.Idx0()}
 	}
 	return callee
@@ -96,11 +96,11 @@ func (r *run) recognisable(value goja.Value) goja.Value {
 // newSubjects makes %subject, which makes a text recognisable when one call of exec gets it for the second time.
 // The second argument tells the calls apart.
 func (r *run) newSubjects() goja.Value {
-	type subject struct {
+	type sighting struct {
 		text goja.String
 		twin goja.Value
 	}
-	latest := map[int64]subject{}
+	latest := map[int64]sighting{}
 	return r.function("", func(call goja.FunctionCall) goja.Value {
 		text, ok := call.Argument(0).(goja.String)
 		if !ok || text.Length() < shortestSubject {
@@ -109,13 +109,13 @@ func (r *run) newSubjects() goja.Value {
 		site := call.Argument(1).ToInteger()
 		known := latest[site]
 		if !sameText(known.text, text) {
-			latest[site] = subject{text: text}
+			latest[site] = sighting{text: text}
 			return text
 		}
 		if known.twin == nil {
 			known.twin = r.recognisable(text)
 		}
-		latest[site] = subject{text, known.twin}
+		latest[site] = sighting{text, known.twin}
 		return known.twin
 	})
 }

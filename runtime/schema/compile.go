@@ -56,7 +56,7 @@ func compile(text jsontext.Value) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := relax(document, 0); err != nil {
+	if err := relax(document, 0, false); err != nil {
 		return nil, err
 	}
 	var firstErr error

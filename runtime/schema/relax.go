@@ -10,7 +10,8 @@ const deepest = 200
 
 // relax rewrites a decoded schema to mean what its author meant: "format" is advice in every draft,
 // and OpenAPI's "nullable", like a default of null, allows null. A key with a default may be left out.
-func relax(node any, depth int) error {
+// Inside a test, to ask for less would be to ask for more elsewhere.
+func relax(node any, depth int, inTest bool) error {
 	if depth > deepest {
 		return errors.New("the schema is nested too deeply")
 	}
@@ -25,20 +26,26 @@ func relax(node any, depth int) error {
 		if fallback, has := node["default"]; node["nullable"] == true || has && fallback == nil {
 			allowNull(node)
 		}
-		excuseDefaults(node)
+		if !inTest {
+			excuseDefaults(node)
+		}
 		for keyword, value := range node {
 			switch keyword {
 			case "enum", "const", "default", "examples", "dependentRequired":
 			case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies":
 				named, _ := value.(map[string]any)
 				children = slices.AppendSeq(children, maps.Values(named))
+			case "if", "not":
+				if err := relax(value, depth+1, true); err != nil {
+					return err
+				}
 			default:
 				children = append(children, value)
 			}
 		}
 	}
 	for _, child := range children {
-		if err := relax(child, depth+1); err != nil {
+		if err := relax(child, depth+1, inTest); err != nil {
 			return err
 		}
 	}

@@ -166,7 +166,8 @@ func TestRealToolsAcceptTheirOwnValues(t *testing.T) {
 }
 
 func TestAKeyWithADefaultMayBeLeftOut(t *testing.T) {
-	v := For([]byte(`{"required":["scale","url"],"properties":{"scale":{"default":"css"},"url":{}}}`))
+	v := For([]byte(`{"required":["scale","url"],"properties":{"scale":{"default":"css"},"url":{}},
+		"if":{"required":["mode"],"properties":{"mode":{"default":1}}},"then":{"required":["to"]}}`))
 	if got := v.Check([]byte(`{}`)).String(); got != "url is required" {
 		t.Errorf("got %s", got)
 	}

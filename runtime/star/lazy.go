@@ -15,7 +15,7 @@ var (
 )
 
 // lazyCalls finds the calls that give Python's iterator or view, because the source shows that no list is needed:
-// the value is looped over or compared at once, or goes to a variable that next or islice moves along.
+// the value is looped over or compared at once, or goes to a variable or a parameter that next or islice moves along.
 func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
 	lazy, advanced := map[*syntax.CallExpr]bool{}, map[string]bool{}
 	inspected := func(e syntax.Expr) {
@@ -34,6 +34,14 @@ func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
 		}
 	}
 	var assignments []*syntax.AssignStmt
+	var calls []*syntax.CallExpr
+	functions := map[string]*syntax.DefStmt{}
+	advance := func(e syntax.Expr) {
+		if variable, ok := e.(*syntax.Ident); ok {
+			advanced[variable.Name] = true
+		}
+		iterated(e)
+	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.ForStmt:
@@ -42,6 +50,8 @@ func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
 			iterated(node.X)
 		case *syntax.AssignStmt:
 			assignments = append(assignments, node)
+		case *syntax.DefStmt:
+			functions[node.Name.Name] = node
 		case *syntax.BinaryExpr:
 			if pysyntax.IsComparison(node.Op) {
 				inspected(node.X)
@@ -51,20 +61,29 @@ func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
 			if len(node.Args) == 0 {
 				break
 			}
+			calls = append(calls, node)
 			switch _, name := callOf(node); name {
 			case "len":
 				inspected(node.Args[0])
 			case "next", "islice":
-				if variable, ok := node.Args[0].(*syntax.Ident); ok {
-					advanced[variable.Name] = true
+				advance(node.Args[0])
+			case "zip":
+				if len(node.Args) > 1 && nameOf(node.Args[0]) != "" && nameOf(node.Args[0]) == nameOf(node.Args[1]) {
+					advance(node.Args[0])
 				}
-				fallthrough
 			case "iter", "any", "all", pysyntax.Generator:
 				iterated(node.Args[0])
 			}
 		}
 		return true
 	})
+	for _, call := range calls {
+		for i, arg := range call.Args {
+			if function := functions[nameOf(call.Fn)]; function != nil && i < len(function.Params) && advanced[nameOf(function.Params[i])] {
+				advance(arg)
+			}
+		}
+	}
 	for _, stmt := range assignments {
 		_, name := callOf(stmt.RHS)
 		if slices.Contains(iteratorFunctions, name) && slices.ContainsFunc(targetNames(stmt.LHS), func(variable *syntax.Ident) bool { return advanced[variable.Name] }) {
@@ -76,6 +95,9 @@ func lazyCalls(file *syntax.File) map[*syntax.CallExpr]bool {
 
 // callOf returns the call that e is, with the name of its function or method, or "".
 func callOf(e syntax.Expr) (*syntax.CallExpr, string) {
+	if inner, ok := e.(*syntax.ParenExpr); ok {
+		return callOf(inner.X)
+	}
 	call, ok := e.(*syntax.CallExpr)
 	if !ok {
 		return nil, ""
@@ -87,4 +109,12 @@ func callOf(e syntax.Expr) (*syntax.CallExpr, string) {
 		return call, fn.Name.Name
 	}
 	return call, ""
+}
+
+// nameOf returns the name that e is, or "".
+func nameOf(e syntax.Expr) string {
+	if name, ok := e.(*syntax.Ident); ok {
+		return name.Name
+	}
+	return ""
 }

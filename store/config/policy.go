@@ -38,44 +38,54 @@ type Call struct {
 	HasTwin bool
 }
 
-// Decide returns the rule for a call.
+// Decide returns the rule for a call. One that only may mean it counts if it is stricter than the first that names it.
 func (p Policy) Decide(call Call) Rule {
-	if len(p) > 0 {
-		spellings := spellingsOf(call.Server, call.Tool)
-		for _, rule := range p {
-			if rule.covers(call, spellings) {
-				return rule
-			}
+	decided := Rule{Action: Allow}
+	if len(p) == 0 {
+		return decided
+	}
+	spellings := spellingsOf(call.Server, call.Tool)
+	for _, rule := range p {
+		named := rule.names(call, spellings)
+		if (named || rule.mayMean(call, spellings)) && decided.Action != Deny && (rule.Action != Allow || decided.Action == Allow) {
+			decided = rule
+		}
+		if named {
+			break
 		}
 	}
-	return Rule{Action: Allow}
+	return decided
 }
 
 // Covers reports whether the rule matches a call.
-func (r Rule) Covers(call Call) bool { return r.covers(call, spellingsOf(call.Server, call.Tool)) }
+func (r Rule) Covers(call Call) bool {
+	spellings := spellingsOf(call.Server, call.Tool)
+	return r.names(call, spellings) || r.mayMean(call, spellings)
+}
 
 // Shadows reports whether r surely matches all that a later rule does, and does otherwise with it.
 func (r Rule) Shadows(later Rule) bool {
 	return r.Action != later.Action && (later.WritesOnly || !r.WritesOnly) && r.Match.Match(string(later.Match))
 }
 
-func (r Rule) covers(call Call, spellings []string) bool {
-	if r.WritesOnly && !call.Write {
-		return false
-	}
-	return r.Action != Allow && r.Match.mayMean(call) || slices.ContainsFunc(spellings, func(spelling string) bool {
+func (r Rule) names(call Call, spellings []string) bool {
+	return (call.Write || !r.WritesOnly) && slices.ContainsFunc(spellings, func(spelling string) bool {
 		return r.Match.Match(spelling) && (r.Action != Allow || !call.HasTwin || strings.HasSuffix(spelling, "."+call.Tool))
 	})
 }
 
 // mayMean reads a rule that restricts as widely as a script may spell a name. It also takes a server alone, and server__tool.
-func (p Pattern) mayMean(call Call) bool {
-	if !strings.Contains(string(p), "*") {
-		fold := ident.Fold(string(p))
-		return fold != "" && (fold == ident.Fold(call.Server) && !strings.Contains(string(p), ".") || fold == ident.Fold(call.Server+call.Tool))
+func (r Rule) mayMean(call Call, spellings []string) bool {
+	match := string(r.Match)
+	if r.Action == Allow || r.WritesOnly && !call.Write {
+		return false
 	}
-	loose, server, tool := Pattern(strings.ToLower(strings.ReplaceAll(string(p), "-", "_"))), ident.Snake(call.Server), ident.Snake(call.Tool)
-	return loose.Match(server+"."+tool) || strings.Contains(string(p), "__") && loose.Match(server+"__"+tool)
+	if !strings.Contains(match, "*") {
+		fold := ident.Fold(match)
+		return fold != "" && (fold == ident.Fold(call.Server) && !strings.Contains(match, ".") || fold == ident.Fold(call.Server+call.Tool))
+	}
+	loose := Pattern(strings.ToLower(strings.ReplaceAll(strings.Replace(match, "__", ".", 1), "-", "_")))
+	return slices.ContainsFunc(spellings, func(spelling string) bool { return loose.Match(strings.ToLower(spelling)) })
 }
 
 // spellingsOf lists the ways in which a rule may name a tool.

@@ -51,7 +51,11 @@ func buildBuiltins() members {
 		newClass("list(iterable?)", "", func(c *call) value { return list(optionalItems(c)) }),
 		newClass("tuple(iterable?)", "", func(c *call) value { return tuple(optionalItems(c)) }),
 		newClass("set(iterable?)", "", func(c *call) value { return setOf(optionalItems(c)) }),
-		newClass("frozenset(iterable?)", "set", func(c *call) value { return setOf(optionalItems(c)) }),
+		newClass("frozenset(iterable?)", "set", func(c *call) value {
+			set := setOf(optionalItems(c))
+			set.Freeze()
+			return set
+		}),
 		newClass("dict(*, **)", "", func(c *call) value { return makeDict(c) }).with(table{"fromkeys(iterable, value?)": fromKeys}),
 		newClass("object()", "", func(*call) value { return &record{object: object{"object"}} }),
 		newClass("type(object)", "", func(c *call) value { return typeOf(c.arg[0]) }),

@@ -55,7 +55,7 @@ func compareWithin(depth int, op syntax.Token, x, y value) bool {
 	if depth > maxNesting {
 		panic(failf("cannot compare values that contain themselves or are nested more than %d deep", maxNesting))
 	}
-	x, y = operand(x, y), operand(y, x)
+	x, y = operand(asKeys(op, x, y), y), operand(asKeys(op, y, x), x)
 	switch {
 	case is[tuple](x) && is[tuple](y), is[*starlark.List](x) && is[*starlark.List](y), is[*deque](x) && is[*deque](y):
 		return compareSequences(depth, op, x.(starlark.Indexable), y.(starlark.Indexable))
@@ -74,6 +74,14 @@ func compareWithin(depth int, op syntax.Token, x, y value) bool {
 	return must(starlark.Compare(op, x, y))
 }
 
+// asKeys takes a list for a saved keys() or items() where Python could not compare a real one.
+func asKeys(op syntax.Token, x, other value) value {
+	if is[*starlark.List](x) && isSetLike(other) && (is[*view](other) || !isEquality(op)) {
+		return toSet(x)
+	}
+	return x
+}
+
 // operand is x in the form in which it is compared with other.
 func operand(x, other value) value {
 	switch x := x.(type) {
@@ -82,7 +90,7 @@ func operand(x, other value) value {
 			return str(x.plain)
 		}
 	case *view:
-		if !isSetLike(x) || !isSetLike(other) {
+		if !isSetLike(x) || !isSetLike(other) && !is[*starlark.List](other) {
 			return list(collect(x))
 		}
 	case *subdict:

@@ -40,7 +40,7 @@ func Update(op syntax.Token, x, y starlark.Value) (_ starlark.Value, err error) 
 			return x, nil
 		}
 	case *starlark.Set:
-		if op == syntax.PIPE || op == syntax.MINUS || op == syntax.AMP || op == syntax.CIRCUMFLEX {
+		if !isFrozen(target) && (op == syntax.PIPE || op == syntax.MINUS || op == syntax.AMP || op == syntax.CIRCUMFLEX) {
 			updateSet(op, target, y)
 			return x, nil
 		}

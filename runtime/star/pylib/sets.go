@@ -19,6 +19,12 @@ func setOf(items []value) *starlark.Set {
 func insert(set *starlark.Set, item value)      { check(set.Insert(Key(set, item))) }
 func remove(set *starlark.Set, item value) bool { return must(set.Delete(Key(set, item))) }
 
+// isFrozen asks the only way that Starlark lets one: by removing what the set cannot hold.
+func isFrozen(set *starlark.Set) bool {
+	_, err := set.Delete(starlark.Universe["dir"])
+	return err != nil
+}
+
 func toSet(v value) *starlark.Set {
 	if set, ok := v.(*starlark.Set); ok {
 		return set

@@ -132,3 +132,14 @@ sys.argv ### Take input from params
 {"\ufeffid": 1}["id"] ### ufeffid
 ---
 json.loads('{\n"a": 1,\n}') ### at line 2, column 7
+---
+def chunks(it, n):
+    return [list(itertools.islice(it, n)) for _ in range(3)]
+pairs = map(int, "1234")
+[chunks(map(str, range(3)), 2), list(zip(pairs, pairs))] #= [[["0","1"],["2"],[]],[[1,2],[3,4]]]
+---
+base = frozenset("a")
+more = base
+more |= {"b"}
+need = {"b": 1}.keys()
+[len(base), len(more), need <= {"a": 1, "b": 2}.keys(), need <= more] #= [1,2,true,true]

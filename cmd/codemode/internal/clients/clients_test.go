@@ -124,10 +124,11 @@ func TestTranslation(t *testing.T) {
 
 func TestARefusedProjectServerStaysOff(t *testing.T) {
 	m, _ := newMachine(t, "linux", map[string]string{
-		"project/.mcp.json":                   `{"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}}}`,
+		"project/.mcp.json":                   `{"mcpServers": {"a": {"command": "a"}, "b": {"command": "b"}, "c": {"command": "c"}}}`,
+		"home/.claude/settings.json":          `{"permissions": {"deny": ["mcp__c__drop", "mcp__ab", "Bash"]}}`,
 		"project/.claude/settings.local.json": `{"disabledMcpjsonServers": ["b"]}`,
 	})
-	if servers := m.Find()[0].Servers; servers[0].Entry.Disabled || !servers[1].Entry.Disabled {
+	if servers := m.Find()[0].Servers; servers[0].Entry.Disabled || !servers[1].Entry.Disabled || !servers[2].Entry.Disabled {
 		t.Errorf("got %+v", servers)
 	}
 }

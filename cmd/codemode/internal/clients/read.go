@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,29 +101,6 @@ func parse(data []byte, isTOML bool) (gjson.Result, error) {
 	}
 	text, err = json.Marshal(file, json.Deterministic(true))
 	return gjson.ParseBytes(text), err
-}
-
-// switchedOff names the project's servers that the user has refused in Claude Code, which records that in other files.
-func (m Machine) switchedOff(source *Source) (names []string) {
-	if source.Client != claudeCode || source.project == "" {
-		return nil
-	}
-	load := func(path ...string) gjson.Result {
-		data, _ := os.ReadFile(filepath.Join(path...))
-		file, _ := parse(data, false)
-		return file
-	}
-	project := claudeProject(load(m.claudeFile()), source.project)
-	lists := []gjson.Result{project.Get("disabledMcpServers")}
-	if !source.local {
-		for _, settings := range []gjson.Result{project, load(source.project, ".claude", "settings.json"), load(source.project, ".claude", "settings.local.json")} {
-			lists = append(lists, settings.Get("disabledMcpjsonServers"))
-		}
-	}
-	for _, list := range lists {
-		names = append(names, texts(list)...)
-	}
-	return names
 }
 
 func texts(list gjson.Result) (texts []string) {

@@ -249,7 +249,7 @@ func (t *translation) oauth() {
 
 // restrictions deals with tools that the client forbids. codemode's lists only hide a tool, so they are not enough.
 func (t *translation) restrictions() {
-	only, except := t.from.OnlyTools, slices.Concat(t.from.DisabledTools, t.from.ExceptTools)
+	only, except := t.from.OnlyTools, slices.Concat(t.from.DisabledTools, t.from.ExceptTools, t.machine.deniedTools(t.source, t.Name))
 	switch {
 	case only != nil:
 		t.Entry.AllowedTools = slices.DeleteFunc(only, func(tool config.Pattern) bool { return slices.Contains(except, tool) })

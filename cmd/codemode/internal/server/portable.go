@@ -1,7 +1,10 @@
 package server
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -13,12 +16,14 @@ import (
 // whole session. It only ever loosens, and the gate still validates against the original.
 func portable(schema jsontext.Value) jsontext.Value {
 	root := rawjson.View(schema)
-	var out, properties rawjson.Object
+	var out rawjson.Object
 	out.Add("type", jsontext.Value(`"object"`))
+	var properties variants
 	addProperties := func(from gjson.Result) {
 		for name, property := range from.Get("properties").ForEach {
-			if name.Type == gjson.String && !properties.Has(name.Str) {
-				properties.Add(name.Str, portableNode(property, 0))
+			// What the root says of a property holds in every branch.
+			if name.Type == gjson.String && (from.Raw == root.Raw || !root.Get("properties").Get(gjson.Escape(name.Str)).Exists()) {
+				properties.add(name.Str, portableNode(property, 0))
 			}
 		}
 	}
@@ -36,7 +41,7 @@ func portable(schema jsontext.Value) jsontext.Value {
 			addProperties(resolveLocal(root, root))
 		}
 	}
-	out.Add("properties", properties.Value())
+	out.Add("properties", properties.joined())
 	for keyword, value := range root.ForEach {
 		switch keyword.Str {
 		case "type", "properties", "oneOf", "anyOf", "allOf", "$ref", "not", "enum":
@@ -53,6 +58,42 @@ func portable(schema jsontext.Value) jsontext.Value {
 		}
 	}
 	return out.Value()
+}
+
+// variants gathers the schemas that the branches give to each property.
+type variants struct {
+	names   []string
+	schemas map[string][]jsontext.Value
+}
+
+func (v *variants) add(name string, schema jsontext.Value) {
+	if v.schemas == nil {
+		v.schemas = map[string][]jsontext.Value{}
+	}
+	known := v.schemas[name]
+	if known == nil {
+		v.names = append(v.names, name)
+	}
+	if !slices.ContainsFunc(known, func(other jsontext.Value) bool { return bytes.Equal(other, schema) }) {
+		v.schemas[name] = append(known, schema)
+	}
+}
+
+func (v *variants) joined() jsontext.Value {
+	var properties rawjson.Object
+	for _, name := range v.names {
+		schema := v.schemas[name][0]
+		if len(v.schemas[name]) > 1 {
+			schema = fmt.Appendf(nil, `{"anyOf":%s}`, rawjson.Array(v.schemas[name]))
+		}
+		properties.Add(name, schema)
+	}
+	return properties.Value()
+}
+
+// intoBranch reports whether a reference points into a union at the root, which is not kept.
+func intoBranch(reference string) bool {
+	return slices.ContainsFunc([]string{"#/oneOf/", "#/anyOf/", "#/allOf/"}, func(root string) bool { return strings.HasPrefix(reference, root) })
 }
 
 // resolveLocal follows a reference to a definition, and leaves any other node as it is.
@@ -75,7 +116,7 @@ func portableNode(node gjson.Result, depth int) jsontext.Value {
 		return out.Value()
 	}
 	for keyword, value := range node.ForEach {
-		if keyword.Str != "x-mcp-header" {
+		if keyword.Str != "x-mcp-header" && (keyword.Str != "$ref" || !intoBranch(value.Str)) {
 			out.Add(keyword.Str, portableValue(keyword.Str, value, depth))
 		}
 	}
