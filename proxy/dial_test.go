@@ -144,6 +144,7 @@ func TestOneFailedCallSparesTheSession(t *testing.T) {
 		"429":         {respond(429, "Retry-After", "3600", ""), Refused, false, "try again in 1h", true},
 		"own 404":     {respond(404, kind, json, own), Refused, true, "not linked", true},
 		"own 429":     {respond(429, kind, json, own), Refused, true, "not linked", true},
+		"plain 400":   {respond(400, kind, "text/plain", "quota exceeded\n"), Refused, true, "quota exceeded", true},
 		"redirect":    {respond(307, "Location", "http://127.0.0.1:1/mcp?key=hush", ""), Refused, false, "another origin", true},
 		"dropped":     {func(http.ResponseWriter, string) { panic(http.ErrAbortHandler) }, Unavailable, true, "connection", true},
 		"page":        {respond(200, kind, "text/html", "<html>"), Garbled, true, "text/html", false},

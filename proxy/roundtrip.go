@@ -158,16 +158,24 @@ func readExcuse(response *http.Response) []byte {
 	return body
 }
 
-// statusError quotes only a message in JSON: an error page is long, and may repeat the URL.
+// statusError quotes only a message in JSON, or one short line: an error page is long, and may repeat the URL.
 func (c *courier) statusError(response *http.Response, body []byte) error {
+	const longestExcuse = 300
 	excuse := rawjson.View(body)
 	status := strings.TrimSpace(fmt.Sprintf("it answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
 	message := cmp.Or(excuse.Get("error.message").Str, excuse.Get("error_description").Str, excuse.Get("message").Str, excuse.Get("error").Str)
-	if message == "" || !excuse.IsObject() {
+	if text := strings.TrimSpace(string(body)); !excuse.IsObject() {
+		if message = ""; len(text) <= longestExcuse && !strings.ContainsAny(text, "<\n") && text != http.StatusText(response.StatusCode) {
+			message = text
+		}
+	}
+	if message == "" {
 		return errors.New(status)
 	}
-	if address := c.endpoint; len(address.RequestURI()) > 1 {
-		message = strings.ReplaceAll(message, address.RequestURI(), "/…")
+	for _, private := range []string{c.endpoint.RequestURI(), c.endpoint.Path} {
+		if len(private) > len("/") {
+			message = strings.ReplaceAll(message, private, "/…")
+		}
 	}
 	return fmt.Errorf("%s (%s)", status, message)
 }

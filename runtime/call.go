@@ -3,16 +3,12 @@ package runtime
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
-	"codemode/proxy"
 	"codemode/runtime/render"
 	"codemode/runtime/script"
 	"codemode/store"
-	"codemode/typesgen/rawjson"
 )
 
 // A Call is one tool call, made without a script.
@@ -28,7 +24,7 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 	// A script cannot write a key twice, but a client can, and servers differ on which one counts.
 	ambiguous := len(call.Args) > 0 && !call.Args.IsValid(jsontext.AllowInvalidUTF8(true))
 	if !ambiguous {
-		rt.liftOptions(ctx, &call, &options)
+		rt.readIntent(ctx, &call, &options)
 	}
 	body := func(ctx context.Context, r *run) (jsontext.Value, error) {
 		if ambiguous {
@@ -37,38 +33,6 @@ func (rt *Runtime) Call(ctx context.Context, call Call, options Options) *render
 		return r.call(ctx, call)
 	}
 	return rt.conduct(ctx, job{kind: "call", title: render.Prefix(call.Server+"."+call.Tool, titleBytes), params: call.Args, body: body}, options)
-}
-
-// liftOptions takes resume and dry_run from among the arguments, where a listed tool's caller has to put them,
-// unless the tool declares them. Passed on, they would be ignored, and writes made that were not meant to be.
-func (rt *Runtime) liftOptions(ctx context.Context, call *Call, options *Options) {
-	args := rawjson.View(call.Args)
-	resume, dryRun := isID(args.Get("resume").Str), args.Get("dry_run").Type == gjson.True
-	if !resume && !dryRun {
-		return
-	}
-	server, err := rt.Directory.Server(call.Server)
-	if err != nil {
-		return
-	}
-	target, err := server.Tool(ctx, call.Tool, proxy.Cached)
-	if err != nil {
-		return
-	}
-	declared := rawjson.View(target.Input).Get("properties")
-	resume, dryRun = resume && !declared.Get("resume").Exists(), dryRun && !declared.Get("dry_run").Exists()
-	if options.DryRun = options.DryRun || dryRun; resume {
-		options.Resume = args.Get("resume").Str
-	}
-	// A saved tool may read dry_run without declaring it.
-	keep := target.Saved != nil && strings.Contains(target.Saved.Code, "dry_run")
-	var rest rawjson.Object
-	for key, value := range args.ForEach {
-		if lifted := resume && key.Str == "resume" || dryRun && !keep && key.Str == "dry_run"; !lifted {
-			rest.Add(key.Str, rawjson.Bytes(value.Raw))
-		}
-	}
-	call.Args = rest.Value()
 }
 
 func (r *run) call(ctx context.Context, call Call) (jsontext.Value, error) {

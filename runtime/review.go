@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"codemode/runtime/schema"
 	"codemode/runtime/script"
 	"codemode/runtime/spec"
 	"codemode/store"
@@ -21,7 +22,7 @@ type compiled struct {
 	err   *script.Diagnostic
 }
 
-// Review says what is wrong with each saved tool that no longer compiles, or that makes a call which its server would now refuse.
+// Review says what is wrong with each saved tool that no longer compiles, has a broken schema, or that makes a call which its server would now refuse.
 func (rt *Runtime) Review(ctx context.Context, tools []*store.Tool) map[*store.Tool]*script.Diagnostic {
 	ctx, cancel := context.WithTimeout(ctx, spec.Patience)
 	defer cancel()
@@ -35,6 +36,9 @@ func (rt *Runtime) Review(ctx context.Context, tools []*store.Tool) map[*store.T
 	for tool, c := range byTool {
 		if faults[tool] = c.err; c.err == nil {
 			faults[tool] = audit(c.sites)
+		}
+		if err := schema.For(tool.InputSchema).Err(); err != nil && faults[tool] == nil {
+			faults[tool] = script.Errorf(script.InvalidArguments, "its arguments are not validated, since inputSchema is not a valid JSON Schema: %v", err)
 		}
 	}
 	return faults

@@ -78,13 +78,7 @@ func (rt *Runtime) conduct(ctx context.Context, j job, options Options) *render.
 }
 
 // newID returns 60 random bits, short enough for a model to copy.
-func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
-
-const idLength = 12
-
-func isID(text string) bool {
-	return len(text) == idLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz234567") == ""
-}
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // begin admits the run, takes up its chain and opens its gate.
 func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
@@ -101,7 +95,7 @@ func (r *run) begin(ctx context.Context, j job) (leave func(), err error) {
 		return nil, script.Errorf(script.InvalidArguments, "cannot resume: %v", err)
 	}
 	r.gate = gate.NewRun(gate.Setup{
-		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Chain: r.chain, DryRun: r.options.DryRun,
+		ID: r.entry.ID, Directory: r.Directory, Limits: r.Limits, Policy: r.Policy, Latest: r.Latest, Chain: r.chain, DryRun: r.options.DryRun,
 		Observer: r.Spec.Observer, Approver: r.approver(), Client: r.Listener(r.options),
 		Abridge:  func(text string, limit int) string { return render.Clip(r.Mask.Text(text), limit) },
 		ScriptID: sync.OnceValue(func() string { return r.identify(j) }),

@@ -31,6 +31,8 @@ type Runtime struct {
 	Mask      *render.Mask
 	Installer *install.Installer
 
+	// Latest gives the config as it was last seen, which may be newer than this runtime's.
+	Latest func() *config.Config
 	// Admit waits until a run may start, and returns what to call when it ends.
 	Admit func(context.Context) (leave func(), err error)
 	// OnFinished is given each run's entry in the history.

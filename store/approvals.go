@@ -27,20 +27,22 @@ type Approval struct {
 	Server, Tool string
 	// Args is exact, and must be masked before it is shown.
 	Args []byte
+	// Shown is Args as the run itself masked them, or empty if that changed nothing.
+	Shown []byte
 	// Script identifies the source and params that made the call, and the saved tools within their reach.
 	Script string
 	State  ApprovalState
 }
 
 func putApproval(run *Run, seq int64, a Approval) statement {
-	return stmt(`INSERT INTO approvals (run, seq, chain, owner, server, tool, script, state, changed, args) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		run.ID, seq, run.Chain, run.Owner, []byte(a.Server), []byte(a.Tool), a.Script, string(Pending), time.Now().UnixMicro(), a.Args)
+	return stmt(`INSERT INTO approvals (run, seq, chain, owner, server, tool, script, state, changed, args, shown) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		run.ID, seq, run.Chain, run.Owner, []byte(a.Server), []byte(a.Tool), a.Script, string(Pending), time.Now().UnixMicro(), a.Args, notNull(a.Shown))
 }
 
 func (db *DB) approvals(ctx context.Context, condition string, args ...any) ([]Approval, error) {
-	return readAll(ctx, db, stmt(`SELECT run, seq, server, tool, args, script, state FROM approvals WHERE `+condition+` ORDER BY changed, seq`, args...),
+	return readAll(ctx, db, stmt(`SELECT run, seq, server, tool, args, shown, script, state FROM approvals WHERE `+condition+` ORDER BY changed, seq`, args...),
 		func(a *Approval) []any {
-			return []any{&a.Run, &a.Seq, &a.Server, &a.Tool, &a.Args, &a.Script, &a.State}
+			return []any{&a.Run, &a.Seq, &a.Server, &a.Tool, &a.Args, &a.Shown, &a.Script, &a.State}
 		})
 }
 
@@ -67,7 +69,9 @@ func (a Account) Awaiting(ctx context.Context) ([]Approval, error) {
 func (db *DB) Decide(ctx context.Context, approvals []Approval, decision ApprovalState) error {
 	var statements []statement
 	for _, approval := range approvals {
-		statements = append(statements, approval.move(Pending, decision))
+		// Another run of the chain may have stopped at the same call, which must not get a grant of its own.
+		statements = append(statements, approval.move(Pending, decision), stmt(`UPDATE approvals SET state = 'used'
+			WHERE state = 'pending' AND run <> $1 AND (chain, server, tool, args) IN (SELECT chain, server, tool, args FROM approvals WHERE run = $1 AND seq = $2)`, approval.Run, approval.Seq))
 	}
 	_, err := db.write(ctx, statements...)
 	return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -62,6 +63,18 @@ func TestManyOpenANewDatabaseAtOnce(t *testing.T) {
 		processes.Wait()
 		if keys, err := open().Account("").StashKeys(t.Context(), 100); len(keys) != 8 {
 			t.Errorf("got %v, %v", keys, err)
+		}
+	})
+}
+
+func TestAnOlderFormatOpensWhole(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, open func() *DB) {
+		db, run := open(), newRun("asked", time.Minute, "approval_required")
+		check(t, db.Account("").NewChain(run).Finish(t.Context(), run, Ending{Put: []Entry{aWrite}, Asks: []Approval{{Server: "s", Tool: "t", Args: []byte("{}")}}}))
+		_, err := db.write(t.Context(), stmt(`ALTER TABLE approvals DROP COLUMN shown`), stmt(`DELETE FROM migrations WHERE version > 4`))
+		check(t, err)
+		if asks, err := open().Awaiting(t.Context(), run); err != nil || len(asks) != 1 || string(asks[0].Args) != "{}" || len(asks[0].Shown) > 0 {
+			t.Errorf("got %+v, %v", asks, err)
 		}
 	})
 }

@@ -70,6 +70,9 @@ func parseTool(data []byte, name string) (*Tool, error) {
 	if err == nil {
 		err = rawjson.Explain(json.Unmarshal(text, tool))
 	}
+	if other := rawjson.View(text).Get("input_schema"); len(tool.InputSchema) == 0 && other.IsObject() {
+		tool.InputSchema = jsontext.Value(other.Raw)
+	}
 	if err == nil && tool.Language == "" {
 		err = checkLanguageKey(text)
 	}

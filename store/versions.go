@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"codemode/typesgen/ident"
 )
 
 // A Version is one state of a saved tool's file.
@@ -65,9 +67,15 @@ func (t *Tools) Save(ctx context.Context, tool *Tool, by Editor) error {
 	return t.change(ctx, tool.Name, by, lastFile, func([]Version) ([]byte, error) {
 		// Many file systems ignore case, and there the one would overwrite the other.
 		entries, _ := os.ReadDir(t.dir)
+		_, absent := os.Stat(t.path(tool.Name))
 		for _, entry := range entries {
-			if other := strings.TrimSuffix(entry.Name(), ".json"); other != tool.Name && strings.EqualFold(other, tool.Name) {
+			switch other := strings.TrimSuffix(entry.Name(), ".json"); {
+			case other == tool.Name:
+			case strings.EqualFold(other, tool.Name):
 				return nil, fmt.Errorf("%q differs only in case from the saved tool %q; %w", tool.Name, other, ErrNameTaken)
+			// Scripts that spell the other tool this way would run this one instead.
+			case !by.Admin && absent != nil && ident.Fold(other) == ident.Fold(tool.Name):
+				return nil, fmt.Errorf("%q differs only in spelling from the saved tool %q; %w", tool.Name, other, ErrNameTaken)
 			}
 		}
 		return text, nil
@@ -82,11 +90,11 @@ func (t *Tools) Delete(ctx context.Context, name string, by Editor) error {
 	return t.change(ctx, name, by, lastFile, func([]Version) ([]byte, error) { return nil, nil })
 }
 
-// Rollback makes an earlier version the newest, and returns its number. Zero means the last one before the present.
+// Rollback makes an earlier version the newest, and returns its number. Zero means the last one that differs from the present.
 func (t *Tools) Rollback(ctx context.Context, name string, number int, by Editor) (restored int, err error) {
 	err = t.change(ctx, name, by, everyFile, func(versions []Version) ([]byte, error) {
-		for i, version := range slices.Backward(versions) {
-			if (version.Number == number || number == 0 && i < len(versions)-1) && version.Tool(name) != nil {
+		for _, version := range slices.Backward(versions) {
+			if (version.Number == number || number == 0 && !bytes.Equal(version.File, versions[len(versions)-1].File)) && version.Tool(name) != nil {
 				restored = version.Number
 				return version.File, nil
 			}

@@ -29,7 +29,7 @@ func (c *cli) approveCommand() *cobra.Command {
 					return err
 				}
 				if len(calls) == 0 {
-					return fmt.Errorf("the run %s is not waiting for any approval", run.ID)
+					return fmt.Errorf("the run %s is not waiting for any approval, or has had it", run.ID)
 				}
 				fmt.Fprintln(c.stdout, render.Calls(calls, a.runtime.Mask))
 				grant, question := store.Granted, "Allow "+render.Count(len(calls), "call")

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 
 	"codemode/proxy"
 	"codemode/runtime"
@@ -63,6 +64,13 @@ func (a *app) current() *edition {
 	return a.edition
 }
 
+// latest returns the config without a look at its file, which the watcher takes often enough.
+func (a *app) latest() *config.Config {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.edition.config
+}
+
 // adopt builds an edition, keeping of the last one all that the edit left alone.
 func (a *app) adopt(cfg *config.Config, stamp fs.FileInfo) *edition {
 	if a.purpose.samples {
@@ -71,6 +79,10 @@ func (a *app) adopt(cfg *config.Config, stamp fs.FileInfo) *edition {
 	a.mask.Add(cfg.Secrets(os.Environ())...)
 	e := &edition{config: cfg, stamp: stamp, queue: runtime.NewQueue(cfg.Limits.Runs, a.purpose.shared)}
 	e.upstreams = within(a.purpose.groups, a.upstreams.Configure(cfg.Pool, cfg.Servers))
+	if len(e.upstreams) == 0 && len(a.purpose.groups) > 0 {
+		e.notice = "No server is in the groups that codemode was started with: " + strings.Join(a.purpose.groups, ", ") + "."
+		slog.Warn(e.notice)
+	}
 	e.finder = &spec.Finder{ModelDir: site{home: a.site.home, config: cfg}.modelDir()}
 	if last := a.edition; last != nil {
 		if last.config.Limits.Runs == cfg.Limits.Runs {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"codemode/proxy/proxytest"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -106,6 +108,31 @@ func TestAGrantIsKeptUntilItsCallIsSent(t *testing.T) {
 	run(first, "new", "a").fails("approval_required")
 	run(first, "a").ok()
 	f.wantPosts("a")
+}
+
+func TestOneCallGetsOneGrantAndShowsNoSecret(t *testing.T) {
+	f := newFixture(t, object{"mock": object{"env": object{"API_KEY": "${MINE}"}}, "policy": []object{{"match": "mock.post", "action": "ask"}}})
+	f.env["MINE"] = "hunter2hunter2"
+	c := f.serve()
+	const source = `await mock.post({key: "hunter2hunter2"});`
+	first := c.ts(source).fails("approval_required")
+	second := c.ts(source, resume(first)).fails("approval_required")
+	elsewhere := &fixture{t: t, env: map[string]string{"CODEMODE_DIR": f.dir}}
+	shown, _ := elsewhere.command(0, "approve", first.meta("id"), "--yes")
+	wantMatch(t, shown, `"key":"\[secret\]"`)
+	elsewhere.command(1, "approve", second.meta("id"), "--yes")
+	c.ts(source+source, resume(first)).fails("approval_required")
+	f.wantPosts("hunter2hunter2")
+}
+
+func TestANewDenialReachesARunUnderWay(t *testing.T) {
+	f := newFixture(t, nil)
+	c := f.serve()
+	ended := make(chan reply)
+	go func() { ended <- c.ts(`for (;;) await mock.slow({ms: 5})`) }()
+	proxytest.Eventually(t, "the run has begun", func() bool { return len(f.mock.Calls("slow")) > 0 })
+	f.configure(object{"policy": []object{{"match": "mock.slow", "action": "deny"}}})
+	(<-ended).fails("denied")
 }
 
 func TestHistory(t *testing.T) {

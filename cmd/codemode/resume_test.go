@@ -271,3 +271,18 @@ func TestAReadThatANewWriteMadeLiveIsExplained(t *testing.T) {
 	const body = `await mock.counter(); await mock.post({key: "a"}); throw 1`
 	c.ts(`await mock.post_slowly({});`+body, resume(c.ts(body))).fails("script_error").says("1 recorded read went live")
 }
+
+func TestAKilledRunIsListedWithItsWrites(t *testing.T) {
+	f := newFixture(t, nil)
+	const source = `await mock.post({key: "a"}); await mock.slow(params)`
+	doomed, process := f.spawn()
+	go func() {
+		_, _ = doomed.CallTool(t.Context(), &mcp.CallToolParams{Name: "run_script", Arguments: object{"script": source, "params": object{"ms": 60_000}}})
+	}()
+	proxytest.Eventually(t, "the write is made", func() bool { return len(f.mock.Calls("slow")) > 0 })
+	_ = process.Kill()
+	proxytest.Eventually(t, "the run is killed", func() bool { return f.runs()[0].Outcome == store.RunKilled })
+	if writes := f.runs()[0].Writes; writes != 1 {
+		t.Errorf("it is listed with %d writes", writes)
+	}
+}

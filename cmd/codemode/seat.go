@@ -83,7 +83,7 @@ func (s *seat) build(e *edition) *runtime.Runtime {
 		User: store.Editor{Name: s.user.Name, Admin: s.user.Admin}, Account: a.db.Account(s.user.Name),
 		Executor: s.workers, Directory: directory, Saved: a.saved, Mask: a.mask, Installer: e.installer, Config: cfg,
 		Spec:  &spec.Spec{Directory: directory, Observer: s.observer, Finder: e.finder, Mask: a.mask, Budget: cfg.Limits.OutputBytes, Notice: e.notice, OffersRegistry: cfg.Offers("search_registry")},
-		Admit: e.queue.For(s.user.Name), Explain: e.explain,
+		Admit: e.queue.For(s.user.Name), Explain: e.explain, Latest: a.latest,
 		OnFinished: func(ctx context.Context, run *store.Run) {
 			for _, tell := range a.onFinished {
 				tell(ctx, run)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -155,6 +156,9 @@ func (a *approvals) allow(tool toolKey, all bool) {
 }
 
 func (a *approvals) giveUp(call store.Approval) *script.Diagnostic {
+	if shown := a.run.Abridge(string(call.Args), math.MaxInt); shown != string(call.Args) {
+		call.Shown = []byte(shown)
+	}
 	a.unanswered = append(a.unanswered, call)
 	stop := script.Errorf(script.ApprovalRequired, "the policy wants a person to approve this call, and none can be asked from here")
 	stop.Server, stop.Tool = call.Server, call.Tool

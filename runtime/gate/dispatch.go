@@ -54,7 +54,12 @@ func (p *passage) markSent() {
 
 // write sends a write between two journal entries: it is recorded before it is sent, or it is not sent.
 func (p *passage) write() (*Result, error) {
+	const slow = time.Second / 2
+	began := time.Now()
 	if err := p.run.journal.intend(p.ctx, &p.entry); err != nil {
+		if time.Since(began) > slow && p.ctx.Err() != nil {
+			p.run.Warn("The time went in waiting to record a write, which was not sent. Another process may have the database locked.")
+		}
 		if p.ctx.Err() != nil {
 			return nil, script.Interrupted(p.ctx)
 		}

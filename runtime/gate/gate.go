@@ -30,8 +30,10 @@ type Setup struct {
 	Directory *Directory
 	Limits    config.Limits
 	Policy    config.Policy
-	Chain     *store.Chain
-	Observer  Observer
+	// Latest gives the config as it is now, since a restriction must reach a run that is under way.
+	Latest   func() *config.Config
+	Chain    *store.Chain
+	Observer Observer
 	// Approver is nil when no person can be asked.
 	Approver Approver
 	// Client is who the run is for. Its Note is set here.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"codemode/proxy"
 	"codemode/runtime/schema"
 	"codemode/runtime/script"
@@ -71,7 +73,7 @@ func (p *passage) steps() (result *Result, err error) {
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
-	rule := p.run.Policy.Decide(config.Call{Server: p.server.Name, Tool: p.target.Name, Write: p.record.Write, HasTwin: p.target.hasTwin})
+	rule := p.run.decide(config.Call{Server: p.server.Name, Tool: p.target.Name, Write: p.record.Write, HasTwin: p.target.hasTwin})
 	if rule.Action == config.Deny {
 		p.record.Decision = Denied
 		return nil, p.target.blame(denial(rule))
@@ -120,7 +122,8 @@ func (p *passage) open() {
 func (p *passage) validate() error {
 	findings := schema.For(p.target.Input).Check(p.call.Args)
 	for _, key := range findings.Undeclared {
-		if p.record.Write && ident.Fold(key) == "dryrun" && rawjson.View(p.call.Args).Get(key).Bool() {
+		ignored := p.record.Write || p.target.Saved != nil && !strings.Contains(p.target.Saved.Code, key)
+		if ignored && AsksDryRun(key, rawjson.View(p.call.Args).Get(key)) {
 			findings.Faults = append(findings.Faults, key+" is not an argument, so the write would really be made; give dry_run to the run instead")
 		}
 	}
@@ -132,6 +135,11 @@ func (p *passage) validate() error {
 		p.run.Warn(fmt.Sprintf("%s does not declare %s, and may ignore it.", p.target, strings.Join(findings.Undeclared, ", ")))
 	}
 	return nil
+}
+
+// AsksDryRun reports whether an argument asks for a dry run, in any spelling.
+func AsksDryRun(key string, value gjson.Result) bool {
+	return ident.Fold(key) == "dryrun" && value.Bool()
 }
 
 func denial(rule config.Rule) *script.Diagnostic {

@@ -35,3 +35,15 @@ func (d *Directory) IdleRules(ctx context.Context, policy config.Policy) (warnin
 	}
 	return warnings
 }
+
+// decide returns the rule for a call: that of the run's own policy, unless the config has since become stricter.
+func (r *Run) decide(call config.Call) config.Rule {
+	rule, latest := r.Policy.Decide(call), r.Latest()
+	if latest.Disables(call.Server) {
+		return config.Rule{Match: config.Pattern(call.Server + " is disabled"), Action: config.Deny}
+	}
+	if now := latest.Policy.Decide(call); now.Action == config.Deny || rule.Action == config.Allow {
+		return now
+	}
+	return rule
+}

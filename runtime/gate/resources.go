@@ -77,7 +77,7 @@ func (c *Caller) query(args ResourceArgs, method string, ask func(*proxy.Upstrea
 }
 
 func (c *Caller) permit(server *Server, method string, args ResourceArgs) error {
-	switch rule := c.run.Policy.Decide(config.Call{Server: server.Name, Tool: method}); rule.Action {
+	switch rule := c.run.decide(config.Call{Server: server.Name, Tool: method}); rule.Action {
 	case config.Deny:
 		return denial(rule)
 	case config.Ask:

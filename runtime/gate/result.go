@@ -148,7 +148,7 @@ func (r *Result) complaint() string {
 	}
 	said := colourCodes().ReplaceAllString(strings.Join(parts, "\n"), "")
 	inner, _ := rawjson.Unquote(r.inner)
-	if r.Structured != nil && inner != said && !bytes.Equal(rawjson.Compact(r.Structured), rawjson.Compact(rawjson.Bytes(said))) {
+	if r.Structured != nil && (inner != said || said == "") && !bytes.Equal(rawjson.Compact(r.Structured), rawjson.Compact(rawjson.Bytes(said))) {
 		said = strings.TrimSpace(said + "\n" + string(rawjson.Compact(r.Structured)))
 	}
 	return cmp.Or(said, "the tool failed and gave no reason")

@@ -96,7 +96,7 @@ func (t *translation) engineSyntaxError(err error) *script.Diagnostic {
 }
 
 // restoreInteger makes a bigint of an integer literal beyond 2^53. esbuild has rounded it, so the digits come from the source.
-func (t *translation) restoreInteger(literal *ast.NumberLiteral) {
+func (a *analysis) restoreInteger(literal *ast.NumberLiteral) {
 	switch value := literal.Value.(type) {
 	case int64:
 		if value < maxExactInteger {
@@ -109,11 +109,15 @@ func (t *translation) restoreInteger(literal *ast.NumberLiteral) {
 	default:
 		return
 	}
-	offset, ok := t.sourceOffset(int(literal.Idx) - 1)
+	offset, ok := a.sourceOffset(int(literal.Idx) - 1)
 	if !ok {
 		return
 	}
-	text := strings.TrimLeft(t.source[offset:], "+-( \t\r\n") // esbuild maps a signed number as one.
+	// esbuild marks a member of an enum, which it puts in the place of its name, with a comment.
+	if strings.HasPrefix(a.code[int(literal.Idx)-1+len(literal.Literal):], " /* ") {
+		a.refuse(script.Errorf(script.Syntax, "an enum cannot hold an integer beyond 2^53 exactly").WithHint("Use a const, or a string."), literal)
+	}
+	text := strings.TrimLeft(a.source[offset:], "+-( \t\r\n") // esbuild maps a signed number as one.
 	text = text[:len(text)-len(strings.TrimLeft(text, "0123456789abcdefABCDEFxXoO_."))]
 	if exact, ok := new(big.Int).SetString(text, 0); ok && exact.Cmp(big.NewInt(maxExactInteger)) > 0 {
 		literal.Value = exact

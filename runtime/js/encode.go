@@ -44,6 +44,7 @@ func (e *encoder) value(value goja.Value) bool {
 		case goja.IsNaN(value) || goja.IsInfinity(value):
 			return e.unfit(notFinite, value.String(), value.String())
 		}
+		e.noteRounding(value)
 		e.out = append(e.out, value.String()...)
 	}
 	return true

@@ -69,7 +69,6 @@ func init() {
 		returnIntrinsic:    global("", (*run).noteReturn),
 		rowIntrinsic:       (*run).newRowMaker,
 		timersIntrinsic:    (*run).newPromiseTimers,
-		keptUndefined:      func(*run) goja.Value { return goja.Undefined() },
 	}
 }
 

@@ -1,7 +1,6 @@
 package js
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 	"sync"
@@ -35,20 +34,15 @@ type translation struct {
 	imports       []imported
 }
 
-// transpile strips a script's types. Every edit that it makes first keeps each byte in its place.
+// transpile strips a script's types. Every edit that it makes first keeps each token in its place.
 func transpile(source string) (*translation, error) {
 	t := &translation{sourceMap: sourceMap{source: source}}
 	body := []byte(source)
 	start, end := script.Unwrap(string(body))
 	blank(body[:start])
 	blank(body[end:])
-	keepFinalUndefined(body)
 	for {
-		t.wrapped = wrapperHead + string(body) + wrapperTail
-		result := api.Transform(t.wrapped, api.TransformOptions{
-			Loader: api.LoaderTS, Target: api.ESNext, Supported: lowered, LegalComments: api.LegalCommentsNone,
-			Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
-		})
+		result := t.transform(body)
 		if len(result.Errors) == 0 {
 			t.code, t.encoded = string(result.Code), result.Map
 			return t, nil
@@ -62,6 +56,21 @@ func transpile(source string) (*translation, error) {
 			return nil, t.syntaxError(fault.Text, offset)
 		}
 	}
+}
+
+func (t *translation) transform(body []byte) api.TransformResult {
+	options := api.TransformOptions{
+		Loader: api.LoaderTS, Target: api.ESNext, Supported: lowered, LegalComments: api.LegalCommentsNone,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+	}
+	if anchored := anchored(body); anchored != nil {
+		t.wrapped = wrapperHead + string(anchored) + wrapperTail
+		if result := api.Transform(t.wrapped, options); unanchor(result.Code) {
+			return result
+		}
+	}
+	t.wrapped = wrapperHead + string(body) + wrapperTail
+	return api.Transform(t.wrapped, options)
 }
 
 func (t *translation) syntaxError(message string, offset int) *script.Diagnostic {
@@ -85,20 +94,6 @@ func (t *translation) syntaxError(message string, offset int) *script.Diagnostic
 		diagnostic.Hint = objectHint
 	}
 	return diagnostic
-}
-
-// keptUndefined is a global that holds undefined, and is as long as that word.
-const keptUndefined = "$nothing$"
-
-var scriptEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:[\\s;}]|//[^\n\"'`]*)*$") })
-
-// keepFinalUndefined renames an undefined that ends the script. esbuild would drop it, and the expression before would be the result.
-func keepFinalUndefined(body []byte) {
-	const word = "undefined"
-	at := bytes.LastIndex(body, []byte(word))
-	if at > 0 && strings.IndexByte(" \t\n;{}", body[at-1]) >= 0 && scriptEnding().Match(body[at+len(word):]) {
-		copy(body[at:], keptUndefined)
-	}
 }
 
 // blankExport turns the export statement that text begins with into a plain one, and reports whether it could.

@@ -2,6 +2,7 @@ package js
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,6 +32,9 @@ const (
 	endless
 )
 
+// mostNamed bounds the faults of one kind that get a warning each.
+const mostNamed = 8
+
 // A refusal is the panic that ends an encoding.
 type refusal struct{ message, hint string }
 
@@ -53,6 +57,19 @@ func (e *encoder) unfit(misfit misfit, description, shown string) bool {
 		e.out = append(e.out, "null"...)
 	}
 	return !dropped
+}
+
+// noteRounding warns of an argument that looks like a 64-bit id and is only a number, as after parseInt.
+func (e *encoder) noteRounding(value goja.Value) {
+	if e.purpose != forArguments || !goja.IsNumber(value) {
+		return
+	}
+	if size := math.Abs(value.ToFloat()); size > maxExactInteger && size < 1<<64 {
+		warning := e.where() + " was a number beyond 2^53, so its last digits may be wrong. For an exact integer, use BigInt(text)."
+		if len(e.run.warnings) < mostNamed && !slices.Contains(e.run.warnings, warning) {
+			e.run.warnings = append(e.run.warnings, warning)
+		}
+	}
 }
 
 // encodeResult writes a script's value, and adds warnings for what it loses.
@@ -151,7 +168,6 @@ type loss struct {
 }
 
 func (e *encoder) noteLoss(description string, dropped bool) {
-	const mostNamed = 8
 	l, key := &e.losses, e.path.lastKey()
 	if i := slices.IndexFunc(l.named, func(known loss) bool { return known.key == key && known.description == description }); i >= 0 {
 		l.named[i].repeats++

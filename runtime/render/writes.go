@@ -93,6 +93,9 @@ func Calls(calls []store.Approval, mask *Mask) string {
 		if i > 0 {
 			text.WriteByte('\n')
 		}
+		if len(call.Shown) > 0 {
+			call.Args = call.Shown
+		}
 		for _, r := range mask.Text(fmt.Sprintf("%s.%s(%s)", call.Server, call.Tool, rawjson.Compact(call.Args))) {
 			if unicode.IsPrint(r) {
 				text.WriteRune(r)

@@ -36,6 +36,12 @@ type Config struct {
 	secrets secrets // those met while variables were expanded
 }
 
+// Disables reports whether a server's entry says that it is not to be used.
+func (c *Config) Disables(server string) bool {
+	at, found := slices.BinarySearchFunc(c.Servers, server, func(s Server, name string) int { return strings.Compare(s.Name, name) })
+	return found && c.Servers[at].Disabled
+}
+
 // Offers reports whether a built-in tool is in tools/list.
 func (c *Config) Offers(tool string) bool {
 	return c.Tools == nil || slices.Contains(c.Tools, tool)

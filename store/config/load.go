@@ -91,8 +91,9 @@ func (l *loader) load() error {
 }
 
 func (l *loader) server(name string, at jsontext.Pointer) Server {
-	s := Server{Name: name}
-	if s.Problem = l.decodeExpanded(at, &s); s.Problem == nil {
+	var s Server
+	problem := l.decodeExpanded(at, &s)
+	if s.Name, s.Problem = name, problem; problem == nil {
 		s.Problem = l.at(at, s.validate())
 	}
 	s.Disabled = s.Disabled || s.Enabled != nil && !*s.Enabled

@@ -84,7 +84,9 @@ func listSavedTools() builtin {
 			for _, tool := range tools {
 				entry := summary{Name: tool.Name, Description: tool.Description, Language: tool.Language}
 				if fault := faults[tool]; fault != nil {
-					entry.Warning = fmt.Sprintf("line %d: %s", fault.Position.Line, render.Headline(fault))
+					if entry.Warning = render.Headline(fault); fault.Position.Line > 0 {
+						entry.Warning = fmt.Sprintf("line %d: %s", fault.Position.Line, entry.Warning)
+					}
 				}
 				list.Tools = append(list.Tools, entry)
 				if s.isBuiltin(tool.Name) {
