@@ -113,6 +113,11 @@ func (t *Tools) Versions(ctx context.Context, name string) (versions []Version, 
 	return versions, err
 }
 
+// Keep records any change that was made to a tool on disk.
+func (t *Tools) Keep(ctx context.Context, name string) error {
+	return t.locked(ctx, name, lastFile, func([]Version) error { return nil })
+}
+
 // change gives a tool's file the text that next returns, or deletes it for none. The version is recorded first.
 func (t *Tools) change(ctx context.Context, name string, by Editor, wanted files, next func([]Version) ([]byte, error)) error {
 	return t.locked(ctx, name, wanted, func(versions []Version) error {

@@ -42,7 +42,7 @@ func (a *app) watch(ctx context.Context) {
 // keepVersions records tools as they are now, so that an edit by hand can be rolled back to.
 func (a *app) keepVersions(ctx context.Context, tools []*store.Tool) {
 	for _, tool := range tools {
-		if _, err := a.saved.Versions(ctx, tool.Name); err != nil {
+		if err := a.saved.Keep(ctx, tool.Name); err != nil {
 			if ctx.Err() == nil {
 				slog.Warn("the versions of saved tools were not recorded", "error", err)
 			}

@@ -34,7 +34,7 @@ type Call struct {
 	Server, Tool string
 	Write        bool
 	// HasTwin means that another tool of the server shares a spelling with this one, as get_user does with get-user.
-	// Then only the exact name allows it.
+	// Then only the exact name allows it, or settles a restriction.
 	HasTwin bool
 }
 
@@ -70,7 +70,7 @@ func (r Rule) Shadows(later Rule) bool {
 
 func (r Rule) names(call Call, spellings []string) bool {
 	return (call.Write || !r.WritesOnly) && slices.ContainsFunc(spellings, func(spelling string) bool {
-		return r.Match.Match(spelling) && (r.Action != Allow || !call.HasTwin || strings.HasSuffix(spelling, "."+call.Tool))
+		return r.Match.Match(spelling) && (!call.HasTwin || strings.HasSuffix(spelling, "."+call.Tool))
 	})
 }
 
