@@ -125,6 +125,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		c.ts("(await mock.env()).filter(v => /^(API|DB|MODE)/.test(v))").says("ordinary-value", `u:\[secret\]@`),
 		c.ts("console.log(params); await mock.post({key: params.s}); throw new Error(params.s)", with),
 		c.ts("params.s.repeat(1000)", with),
+		c.ts("[JSON.stringify([JSON.stringify(params)])]", with),
 		c.call("call_tool", object{"server": "mock", "tool": "anything", "args": with}),
 	} {
 		r.says(`\[secret\]`).omits("s3cr|0123456789|hunter2")

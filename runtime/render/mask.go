@@ -34,9 +34,10 @@ func (m *Mask) Add(secrets ...string) {
 	for _, secret := range secrets {
 		if secret != "" {
 			once := inner(rawjson.Quote(secret))
+			twice := inner(rawjson.Quote(once))
 			htmlSafe, _ := json.Marshal(secret)
 			forms = append(forms, opaqueLines(secret)...)
-			forms = append(forms, secret, once, inner(rawjson.Quote(once)), inner(htmlSafe), url.QueryEscape(secret))
+			forms = append(forms, secret, once, twice, inner(rawjson.Quote(twice)), inner(htmlSafe), url.QueryEscape(secret))
 		}
 	}
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
