@@ -1,6 +1,5 @@
-FROM golang:1.26 AS build
-# go.mod may ask for a later patch release than the image has.
-ENV CGO_ENABLED=0 GOTOOLCHAIN=auto
+FROM golang:1.27 AS build
+ENV CGO_ENABLED=0
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -2,10 +2,10 @@ package proxy
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 

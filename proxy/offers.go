@@ -2,8 +2,8 @@ package proxy
 
 import (
 	"context"
+	"encoding/json/jsontext"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/typesgen/rawjson"

@@ -2,9 +2,8 @@ package runtime
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/render"
 	"codemode/runtime/script"

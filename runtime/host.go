@@ -2,8 +2,7 @@ package runtime
 
 import (
 	"context"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"codemode/proxy"
 	"codemode/runtime/gate"

@@ -2,9 +2,9 @@ package runtime
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/proxy"

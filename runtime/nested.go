@@ -2,10 +2,9 @@ package runtime
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/gate"
 	"codemode/runtime/render"

@@ -4,9 +4,9 @@ package runtime
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/proxy"

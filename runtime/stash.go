@@ -2,12 +2,11 @@ package runtime
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/script"
 	"codemode/store"

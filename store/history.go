@@ -3,13 +3,12 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // ErrNoRun means that the history has no run with that id, or none that the user may see.

@@ -2,13 +2,12 @@ package store
 
 import (
 	"crypto/rand"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store/config"
 )

@@ -1,10 +1,9 @@
 package store
 
 import (
+	"encoding/json/v2"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/typesgen/rawjson"
 )

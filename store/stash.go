@@ -2,11 +2,10 @@ package store
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // An Account is one user's private part of the store.

@@ -2,14 +2,13 @@ package typesgen
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // compile checks files with the real TypeScript compiler: $CODEMODE_TSC, or tsc on the path.

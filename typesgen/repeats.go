@@ -1,7 +1,5 @@
 package typesgen
 
-import "github.com/tidwall/gjson"
-
 // shortestRepeat is the length from which a name saves more than it costs the reader to look it up.
 const shortestRepeat = 160
 
@@ -37,7 +35,7 @@ func (r repeats) share(e *expr, name string) {
 	default:
 		if first.form != reference {
 			typ := *first
-			*first = expr{form: reference, doc: first.doc, alias: &alias{schema: &node{key: name, Result: gjson.Result{Raw: text}}, typ: &typ, uses: 2}}
+			*first = expr{form: reference, doc: first.doc, alias: &alias{schema: &node{key: name, Raw: text}, typ: &typ, uses: 2}}
 		}
 		*e = expr{form: reference, doc: e.doc, alias: first.alias}
 	}

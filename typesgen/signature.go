@@ -1,11 +1,10 @@
 package typesgen
 
 import (
+	"encoding/json/jsontext"
 	"iter"
 	"math"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A fold says how much of a type is written out. The rest becomes an ellipsis.

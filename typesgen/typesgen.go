@@ -4,7 +4,7 @@
 // the values that its schema does. What TypeScript cannot say is left out, or becomes unknown.
 package typesgen
 
-import "github.com/go-json-experiment/json/jsontext"
+import "encoding/json/jsontext"
 
 // A Tool is one callable tool of a server.
 type Tool struct {

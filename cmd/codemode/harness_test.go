@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,9 +56,7 @@ func newFixture(t testing.TB, settings object) *fixture {
 func entryOf(mock *proxytest.Mock, extra object) object {
 	server := mock.Server("")
 	entry := object{"command": server.Command, "args": server.Args}
-	for key, value := range extra {
-		entry[key] = value
-	}
+	maps.Copy(entry, extra)
 	return entry
 }
 
@@ -69,9 +68,7 @@ func (f *fixture) configure(settings object) {
 		switch key {
 		case "mock":
 		case "mcpServers":
-			for name, entry := range value.(object) {
-				servers[name] = entry
-			}
+			maps.Copy(servers, value.(object))
 		default:
 			config[key] = value
 		}
@@ -178,9 +175,7 @@ func (c *client) script(tool, key, source string, options []object) reply {
 	c.t.Helper()
 	args := object{key: source}
 	for _, more := range options {
-		for name, value := range more {
-			args[name] = value
-		}
+		maps.Copy(args, more)
 	}
 	return c.call(tool, args)
 }

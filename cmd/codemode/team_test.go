@@ -6,6 +6,7 @@ import (
 	"crypto/rsa"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -111,9 +112,7 @@ func team(more object) object {
 		{"name": "dev", "token": devToken, "groups": []string{"dev"}},
 		{"name": "root", "token": adminToken, "admin": true},
 	}}}
-	for key, value := range more {
-		settings[key] = value
-	}
+	maps.Copy(settings, more)
 	return settings
 }
 
@@ -188,9 +187,7 @@ func TestOIDC(t *testing.T) {
 	provider.SetIssuer(issuer.URL)
 	token := func(changes object) string {
 		claims := object{"iss": issuer.URL, "aud": "codemode", "sub": "1", "exp": time.Now().Add(time.Hour).Unix()}
-		for name, value := range changes {
-			claims[name] = value
-		}
+		maps.Copy(claims, changes)
 		return oidctest.SignIDToken(key, "k", oidc.RS256, encode(claims))
 	}
 	r := newFixture(t, team(object{"http": object{"oidc": object{"issuer": issuer.URL, "audience": "codemode"}}})).host()

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"os"
@@ -9,8 +11,6 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
 
 	"codemode/typesgen/rawjson"

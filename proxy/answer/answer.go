@@ -3,9 +3,8 @@
 package answer
 
 import (
+	"encoding/json/jsontext"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

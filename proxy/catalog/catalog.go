@@ -2,7 +2,8 @@
 package catalog
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/ident"

@@ -1,9 +1,8 @@
 package catalog
 
 import (
+	"encoding/json/jsontext"
 	"errors"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

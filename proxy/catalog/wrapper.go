@@ -2,9 +2,9 @@ package catalog
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"

@@ -2,10 +2,10 @@ package demo
 
 import (
 	"context"
+	"encoding/json/v2"
 	"reflect"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )

@@ -3,11 +3,10 @@ package registry
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json/v2"
 	"fmt"
 	"log/slog"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/typesgen/rawjson"
 )

@@ -1,11 +1,11 @@
 package registry
 
 import (
+	"encoding/json/v2"
 	"regexp"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 	"golang.org/x/mod/semver"
 

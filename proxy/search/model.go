@@ -2,14 +2,13 @@ package search
 
 import (
 	"encoding/binary"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-
-	"github.com/go-json-experiment/json"
 )
 
 const (

@@ -1,12 +1,12 @@
 package search
 
 import (
+	"encoding/json/v2"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/text/unicode/norm"
 )
 

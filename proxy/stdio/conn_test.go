@@ -24,9 +24,9 @@ func transcript(t *testing.T, input string, maxBytes int) string {
 		}
 		switch m := message.(type) {
 		case *jsonrpc.Request:
-			seen = append(seen, fmt.Sprintf("request %v %s %s", m.ID.Raw(), m.Method, m.Params))
+			seen = append(seen, fmt.Sprintf("request %v %s %s", m.ID.Raw(), m.Method, string(m.Params)))
 		case *jsonrpc.Response:
-			seen = append(seen, fmt.Sprintf("response %v %s %v", m.ID.Raw(), m.Result, m.Error))
+			seen = append(seen, fmt.Sprintf("response %v %s %v", m.ID.Raw(), string(m.Result), m.Error))
 		default:
 			t.Fatalf("got %v, %v", message, err)
 		}

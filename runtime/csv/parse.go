@@ -2,14 +2,13 @@ package csv
 
 import (
 	"encoding/csv"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

@@ -3,12 +3,12 @@ package csv
 import (
 	"cmp"
 	"encoding/csv"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/ident"

@@ -3,14 +3,13 @@ package gate
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json/jsontext"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/proxy/clock"
 	"codemode/runtime/script"

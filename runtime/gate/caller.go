@@ -2,10 +2,9 @@ package gate
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/script"
 	"codemode/store"

@@ -4,10 +4,10 @@ package gate
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/semaphore"
 
 	"codemode/proxy"

@@ -2,11 +2,10 @@ package gate
 
 import (
 	"context"
+	"encoding/json/v2"
 	"slices"
 	"strconv"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/runtime/script"
 	"codemode/store"

@@ -2,8 +2,7 @@ package gate
 
 import (
 	"bytes"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 
 	"codemode/proxy/answer"
 	"codemode/typesgen/rawjson"

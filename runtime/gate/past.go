@@ -2,10 +2,9 @@ package gate
 
 import (
 	"crypto/sha256"
+	"encoding/json/jsontext"
 	"slices"
 	"sync/atomic"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store"
 	"codemode/typesgen/rawjson"

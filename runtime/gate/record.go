@@ -2,11 +2,10 @@ package gate
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/store"
 	"codemode/typesgen/rawjson"

@@ -1,10 +1,9 @@
 package gate
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/proxy"
 	"codemode/proxy/answer"

@@ -3,12 +3,11 @@ package gate
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/proxy/answer"
 	"codemode/proxy/catalog"
@@ -63,7 +62,7 @@ func (r *Result) dressed() *Result {
 	}
 	b := textOf(text)
 	whole := fmt.Appendf(nil, `{"content":[%s],"structuredContent":%s}`, b.Raw, r.inner)
-	return &Result{Result: answer.Result{Whole: whole, Blocks: []answer.Block{b}, Structured: r.inner}, inner: r.inner}
+	return &Result{Whole: whole, Blocks: []answer.Block{b}, Structured: r.inner, inner: r.inner}
 }
 
 // In returns the result in the form that a script asked for.
@@ -158,7 +157,7 @@ func (r *Result) complaint() string {
 func failureOf(failure *script.Diagnostic) *Result {
 	b := textOf(rawjson.Quote(failure.Error()))
 	whole := fmt.Appendf(nil, `{"content":[%s],"isError":true}`, b.Raw)
-	return &Result{Result: answer.Result{Whole: whole, Blocks: []answer.Block{b}, IsError: true}}
+	return &Result{Whole: whole, Blocks: []answer.Block{b}, IsError: true}
 }
 
 func textOf(quoted jsontext.Value) answer.Block {

@@ -6,11 +6,10 @@ package install
 
 import (
 	"context"
+	"encoding/json/v2"
 	"fmt"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/proxy/registry"
 	"codemode/proxy/search"

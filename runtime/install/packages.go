@@ -85,7 +85,7 @@ func packageRecipe(p registry.Package, serverVersion, server string) (*recipe, e
 	if err != nil {
 		return nil, err
 	}
-	r := &recipe{filler: filler{server: server}, Command: run.command, Args: run.args, Env: map[string]string{}, summary: run.command + " " + target}
+	r := &recipe{server: server, Command: run.command, Args: run.args, Env: map[string]string{}, summary: run.command + " " + target}
 	for _, in := range p.Environment {
 		if err := r.setVariable(in); err != nil {
 			return nil, err

@@ -110,7 +110,7 @@ func bestRecipe(entry *registry.Entry, server string) (*recipe, error) {
 }
 
 func remoteRecipe(remote registry.Remote, server string) (*recipe, error) {
-	r := &recipe{filler: filler{server: server}, Type: config.HTTP, Headers: map[string]string{}}
+	r := &recipe{server: server, Type: config.HTTP, Headers: map[string]string{}}
 	switch remote.Type {
 	case "sse":
 		r.Type = config.SSE

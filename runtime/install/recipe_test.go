@@ -1,13 +1,12 @@
 package install
 
 import (
+	"encoding/json/v2"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/proxy/registry"
 	"codemode/store/config"

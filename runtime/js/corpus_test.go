@@ -2,14 +2,13 @@ package js
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/runtime/script"
 )

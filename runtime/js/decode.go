@@ -2,6 +2,7 @@ package js
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"math/big"
@@ -9,7 +10,6 @@ import (
 	"strconv"
 
 	"github.com/dop251/goja"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

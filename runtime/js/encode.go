@@ -1,11 +1,11 @@
 package js
 
 import (
+	"encoding/json/jsontext"
 	"slices"
 	"strconv"
 
 	"github.com/dop251/goja"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (

@@ -2,6 +2,7 @@ package js
 
 import (
 	"context"
+	"encoding/json/v2"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -11,7 +12,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 
 	"codemode/runtime/script"

@@ -1,10 +1,10 @@
 package js
 
 import (
+	"encoding/json/v2"
 	"slices"
 
 	"github.com/dop251/goja"
-	"github.com/go-json-experiment/json"
 
 	"codemode/runtime/script"
 	"codemode/typesgen/ident"

@@ -36,7 +36,7 @@ type translation struct {
 
 // transpile strips a script's types. Every edit that it makes first keeps each token in its place.
 func transpile(source string) (*translation, error) {
-	t := &translation{sourceMap: sourceMap{source: source}}
+	t := &translation{source: source}
 	body := []byte(source)
 	start, end := script.Unwrap(string(body))
 	blank(body[:start])

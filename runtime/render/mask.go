@@ -3,14 +3,13 @@ package render
 import (
 	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"io"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/gate"
 	"codemode/typesgen/rawjson"

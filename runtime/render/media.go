@@ -3,11 +3,11 @@ package render
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json/jsontext"
 	"fmt"
 	"iter"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"

@@ -2,10 +2,9 @@
 package render
 
 import (
+	"encoding/json/jsontext"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/gate"
 	"codemode/runtime/script"

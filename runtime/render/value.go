@@ -1,11 +1,11 @@
 package render
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen"

@@ -4,13 +4,13 @@ package schema
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 

@@ -2,8 +2,8 @@ package schema
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"

@@ -1,6 +1,6 @@
 package script
 
-import "github.com/go-json-experiment/json/jsontext"
+import "encoding/json/jsontext"
 
 // A Host is a running script's whole world. An executor calls it from one goroutine at a time.
 type Host interface {

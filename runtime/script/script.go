@@ -5,11 +5,10 @@ package script
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/ident"
 )

@@ -2,13 +2,13 @@ package star
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"math/big"
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.starlark.net/starlark"
 
 	"codemode/typesgen/rawjson"

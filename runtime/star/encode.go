@@ -2,6 +2,7 @@ package star
 
 import (
 	"encoding"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"math"
@@ -10,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	startime "go.starlark.net/lib/time"
 	"go.starlark.net/starlark"
 )

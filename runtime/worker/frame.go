@@ -3,11 +3,10 @@ package worker
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/runtime/script"
 	"codemode/typesgen/rawjson"

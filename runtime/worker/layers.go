@@ -2,8 +2,7 @@ package worker
 
 import (
 	"context"
-
-	"github.com/go-json-experiment/json"
+	"encoding/json/v2"
 
 	"codemode/runtime/script"
 )

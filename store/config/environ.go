@@ -2,12 +2,11 @@ package config
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // basicEnvironment is what any program needs to run, and holds nobody's credentials.

@@ -1,14 +1,13 @@
 package config
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"

@@ -2,6 +2,8 @@ package config
 
 import (
 	"crypto/sha256"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"net/url"
@@ -9,9 +11,6 @@ import (
 
 	"codemode/typesgen/ident"
 	"codemode/typesgen/rawjson"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Server is one entry of mcpServers, with its variables expanded.

@@ -2,10 +2,10 @@ package config
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"

@@ -1,6 +1,6 @@
 package rawjson
 
-import "github.com/go-json-experiment/json/jsontext"
+import "encoding/json/jsontext"
 
 // An Object builds a JSON object whose keys keep their order. The zero Object is {}.
 type Object struct {

@@ -2,11 +2,10 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"sync"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Scanner validates JSON in one pass, and gives its parts as slices of the text.

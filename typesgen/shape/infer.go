@@ -1,10 +1,10 @@
 package shape
 
 import (
+	"encoding/json/jsontext"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"

@@ -3,9 +3,8 @@
 package shape
 
 import (
+	"encoding/json/jsontext"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

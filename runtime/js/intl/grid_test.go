@@ -1,6 +1,7 @@
 package intl_test
 
 import (
+	"encoding/json/v2"
 	"flag"
 	"fmt"
 	"os"
@@ -8,8 +9,6 @@ import (
 	"strings"
 	"testing"
 	_ "time/tzdata"
-
-	"github.com/go-json-experiment/json"
 
 	"codemode/runtime/js"
 	"codemode/runtime/script"

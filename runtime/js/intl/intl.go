@@ -7,12 +7,11 @@ package intl
 import (
 	"compress/gzip"
 	"embed"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 )
 
 // locales has the tags with data. The first of each language also serves the bare language.

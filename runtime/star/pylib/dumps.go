@@ -2,12 +2,12 @@ package pylib
 
 import (
 	"encoding"
+	"encoding/json/jsontext"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.starlark.net/starlark"
 )
 

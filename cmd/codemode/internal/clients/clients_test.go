@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"codemode/store/config"

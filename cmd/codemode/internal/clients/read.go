@@ -2,13 +2,13 @@ package clients
 
 import (
 	"bytes"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 

@@ -1,12 +1,12 @@
 package clients
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/typesgen/rawjson"
 )

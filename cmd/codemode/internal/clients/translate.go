@@ -2,6 +2,8 @@ package clients
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"maps"
 	"math"
@@ -10,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/joho/godotenv"
 	"github.com/tidwall/gjson"
 
@@ -67,7 +67,7 @@ func (t *translation) block(format string, args ...any) {
 }
 
 func (m Machine) translate(source *Source, name string, entry gjson.Result) Server {
-	t := &translation{Server: Server{Name: name}, machine: m, source: source}
+	t := &translation{Name: name, machine: m, source: source}
 	if err := json.Unmarshal([]byte(entry.Raw), &t.from, rawjson.Lenient); err != nil {
 		t.Skipped = rawjson.Explain(err).Error()
 		return t.Server

@@ -1,12 +1,12 @@
 package console
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"codemode/runtime/script"
 	"codemode/store"

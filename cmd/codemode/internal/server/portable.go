@@ -2,11 +2,11 @@ package server
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"codemode/typesgen/rawjson"

@@ -1,7 +1,8 @@
 package server
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/runtime/render"

@@ -2,10 +2,10 @@ package server
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"math"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"codemode/runtime"
