@@ -9,9 +9,11 @@ import (
 )
 
 const (
-	// recordAfter lets the reply go first, and a burst of runs share a transaction.
+	// recordAfter is the lull that the recorder waits for, so that the reply goes first and a burst of runs shares a transaction.
 	// It is shorter than the start of another process that might look.
 	recordAfter = 4 * time.Millisecond
+	// longestBurst is how many runs may put off the recording of those before them.
+	longestBurst = 64
 	// mostWaiting bounds the runs held in memory while the database is slow.
 	mostWaiting = 2000
 )
@@ -20,6 +22,7 @@ const (
 type recorder struct {
 	mu      sync.Mutex
 	waiting []*Run
+	lull    *time.Timer
 
 	flushing sync.Mutex
 	begun    atomic.Bool
@@ -29,8 +32,10 @@ type recorder struct {
 func (db *DB) Record(run *Run) {
 	r := &db.recorder
 	r.mu.Lock()
-	if len(r.waiting) == 0 {
-		time.AfterFunc(recordAfter, db.flush)
+	if r.lull == nil {
+		r.lull = time.AfterFunc(recordAfter, db.flush)
+	} else if len(r.waiting) < longestBurst {
+		r.lull.Reset(recordAfter)
 	}
 	if len(r.waiting) < mostWaiting {
 		r.waiting = append(r.waiting, run)

@@ -37,7 +37,7 @@ type edition struct {
 func (a *app) current() *edition {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !a.purpose.serves {
+	if !a.purpose.serves || store.SurelyUnchanged(a.site.configPath, a.edition.stamp) {
 		return a.edition
 	}
 	stamp, _ := os.Stat(a.site.configPath)

@@ -4,18 +4,17 @@ import (
 	"context"
 	"os"
 	goruntime "runtime"
-	"runtime/debug"
 	"time"
 
+	_ "codemode/cmd/codemode/internal/gcpace"
 	"codemode/proxy/pipe"
 	"codemode/runtime/worker"
 	"codemode/store"
 )
 
-// tuneForServing trades memory for fewer collections while runs are coming, and gives it back when they stop.
+// tuneForServing gives memory back when runs stop coming.
 func (a *app) tuneForServing() {
 	const restAfter = time.Second
-	debug.SetGCPercent(200)
 	rest := time.AfterFunc(restAfter, worker.Shrinker())
 	a.onFinished = append(a.onFinished, func(context.Context, *store.Run) { rest.Reset(restAfter) })
 }

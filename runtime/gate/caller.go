@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"fmt"
-	"sync"
 
 	"codemode/runtime/script"
 	"codemode/store"
@@ -28,13 +27,13 @@ type Caller struct {
 	admissions queue
 	queues     map[*Server]*queue
 	arrivals   arrivals
-	inFlight   sync.WaitGroup
+	crew       *crew
 	holds      []func()
 }
 
 // Caller returns a caller whose calls end with ctx.
 func (r *Run) Caller(ctx context.Context, runSaved RunSaved) *Caller {
-	c := &Caller{run: r, runSaved: runSaved, queues: map[*Server]*queue{}}
+	c := &Caller{run: r, runSaved: runSaved, queues: map[*Server]*queue{}, crew: newCrew()}
 	c.ctx, c.cancel = context.WithCancelCause(ctx)
 	return c
 }
@@ -53,7 +52,7 @@ var errScriptEnded = script.Errorf(script.Cancelled, "the script had already end
 // Close cancels the calls still in flight, and returns when each has its outcome.
 func (c *Caller) Close() {
 	c.cancel(errScriptEnded)
-	c.inFlight.Wait()
+	c.crew.disband()
 	for _, letGo := range c.holds {
 		letGo()
 	}
@@ -66,7 +65,7 @@ func (c *Caller) Send(call script.Call, done func(script.Reply)) {
 		done(script.Reply{Err: script.Diagnose(err, script.ScriptError)})
 		return
 	}
-	c.inFlight.Go(func() {
+	c.crew.start(func() {
 		perform(func(target Target, result *Result, err error) {
 			if err != nil {
 				done(script.Reply{Err: script.Diagnose(err, script.ScriptError)})
@@ -90,7 +89,7 @@ func (c *Caller) Do(call script.Call, handler script.Handler, done func(script.R
 		done(script.Reply{Err: script.Diagnose(err, script.Cancelled)})
 		return
 	}
-	c.inFlight.Go(func() {
+	c.crew.start(func() {
 		defer c.run.freeSlot()
 		done(handler.Answer(call))
 	})

@@ -60,8 +60,10 @@ type scanner struct {
 	nesting int
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func scan(source string) (lines []line) {
-	s := &scanner{rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source), at: Place{1, 1}}
+	s := &scanner{rest: lineEnds.Replace(source), at: Place{1, 1}}
 	for s.rest != "" {
 		var l line
 		for _, c := range s.takeWhile(func(c rune) bool { return c == ' ' || c == '\t' }) {

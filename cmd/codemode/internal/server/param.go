@@ -70,16 +70,16 @@ func (ps params) decode(arguments jsontext.Value, into any) error {
 		}
 		named[ps[i].name] = ps[i].coerce(given[key])
 	}
+	var checked rawjson.Object
 	for _, p := range ps {
 		if err := p.check(named[p.name]); err != nil {
 			return err
 		}
+		if value := named[p.name]; value != nil {
+			checked.Add(p.name, value)
+		}
 	}
-	encoded, err := json.Marshal(named, rawjson.Lenient)
-	if err == nil {
-		err = json.Unmarshal(encoded, into, rawjson.Lenient)
-	}
-	if err != nil {
+	if err := json.Unmarshal(checked.Value(), into, rawjson.Lenient); err != nil {
 		return script.Diagnose(rawjson.Explain(err), script.InvalidArguments)
 	}
 	return nil
