@@ -14,9 +14,12 @@ import (
 // ErrNoRun means that the history has no run with that id, or none that the user may see.
 var ErrNoRun = errors.New("it is mistyped, or has been pruned from the history (history.days, history.maxMB)")
 
+// RunFailed picks all the runs that are not ok.
+const RunFailed = "failed"
+
 // A RunFilter picks runs from the history. Its zero fields pick all.
 type RunFilter struct {
-	// Outcome is one outcome, or "failed" for all that are not ok.
+	// Outcome is one outcome, or RunFailed.
 	Outcome string
 	Kind    string
 	// Text is looked for in the title.
@@ -52,8 +55,8 @@ func (db *DB) runs(ctx context.Context, owner *string, filter RunFilter) ([]Run,
 	}
 	where(true, "started < $%d", before)
 	where(owner != nil, "owner = $%d", owner)
-	where(filter.Outcome == "failed", "outcome <> $%d", RunOK)
-	where(filter.Outcome != "failed" && filter.Outcome != "", "outcome = $%d", filter.Outcome)
+	where(filter.Outcome == RunFailed, "outcome <> $%d", RunOK)
+	where(filter.Outcome != RunFailed && filter.Outcome != "", "outcome = $%d", filter.Outcome)
 	where(filter.Kind != "", "kind = $%d", filter.Kind)
 	where(filter.WithWrites, "writes > $%d", 0)
 	where(filter.Text != "", "title "+db.engine.likeAnyCase()+" $%d ESCAPE '!'", "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "").Replace(filter.Text)+"%")

@@ -35,7 +35,7 @@ func TestUsageErrors(t *testing.T) {
 	f := newFixture(t, nil)
 	for _, args := range [][]string{
 		{"run"}, {"run", "--nope"}, {"run", "-e", "1", "--params", "[]"}, {"call", "mock"}, {"nonsense"},
-		{"tools", "nonsense"}, {"completion", "nonsense"}, {"run", "-e", "1", "--resume", ""},
+		{"tools", "nonsense"}, {"completion", "nonsense"}, {"run", "-e", "1", "--resume", ""}, {"runs", "--outcome", "timout"},
 	} {
 		f.command(2, args...)
 	}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"codemode/runtime/script"
 	"codemode/store"
 )
 
@@ -21,6 +23,9 @@ func (c *cli) runsCommand() *cobra.Command {
 		Example: "  codemode runs --outcome failed\n  codemode runs 4kw2xu4jkebp",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: work(func(ctx context.Context, args []string) error {
+			if err := checkOutcome(filter.Outcome); err != nil {
+				return usageError{err}
+			}
 			return c.withApp(func(a *app) error {
 				if len(args) == 1 {
 					run, err := a.db.Run(ctx, args[0])
@@ -41,6 +46,17 @@ func (c *cli) runsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&filter.Outcome, "outcome", "", "only those that ended so: ok, failed, or a failure code")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func checkOutcome(outcome string) error {
+	known := []string{store.RunOK, store.RunFailed, store.RunRunning, store.RunKilled}
+	for _, code := range script.Codes {
+		known = append(known, string(code))
+	}
+	if outcome == "" || slices.Contains(known, outcome) {
+		return nil
+	}
+	return fmt.Errorf("--outcome takes one of %s, not %q", strings.Join(known, ", "), outcome)
 }
 
 func (c *cli) printRuns(runs []store.Run) {

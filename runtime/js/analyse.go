@@ -113,6 +113,7 @@ func (a *analysis) visit(node ast.Node) {
 	})
 	a.guarded = wasGuarded
 	addChecks(node)
+	linkTemplates(node)
 	for _, name := range names {
 		a.bound[name]--
 	}

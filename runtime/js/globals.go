@@ -58,6 +58,7 @@ func init() {
 		regExpIntrinsic:    polyfilled("regexp", "create"),
 		subjectIntrinsic:   (*run).newSubjects,
 		enterIntrinsic:     global("", (*run).enter),
+		textIntrinsic:      global("", (*run).asInTemplate),
 		throwIntrinsic:     global("", (*run).noteThrow),
 		trueIntrinsic:      func(r *run) goja.Value { return r.vm.ToValue(true) },
 		unknownIntrinsic:   global("", (*run).unknownServer),

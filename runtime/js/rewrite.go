@@ -23,6 +23,7 @@ const (
 	returnIntrinsic    = "%return"
 	rowIntrinsic       = "%row"
 	subjectIntrinsic   = "%subject"
+	textIntrinsic      = "%text"
 	throwIntrinsic     = "%throw"
 	timersIntrinsic    = "%timers"
 	trueIntrinsic      = "%true"

@@ -7,9 +7,6 @@ import (
 	"github.com/dop251/goja"
 )
 
-// fewestSpliced is the length from which splice is the quicker way to move an array's items.
-const fewestSpliced = 32
-
 // now is the source of every clock reading that a script can see.
 func (r *run) now() time.Time { return r.req.Tape.Now() }
 
@@ -33,8 +30,11 @@ func (r *run) mendStandardLibrary() {
 	if r.program.mentions("matchAll") {
 		r.mendMatchAll()
 	}
-	if r.program.mentions("shift") {
-		r.installShift()
+	if r.program.mentions("shift", "splice") {
+		r.installSplice()
+	}
+	if r.program.mentions("concat") {
+		r.installConcat()
 	}
 	if r.program.mentions("race") {
 		r.watchRaces()
@@ -79,32 +79,6 @@ func (r *run) before(object *goja.Object, method string, prepare func(arguments 
 		}
 		return original(call)
 	}))
-}
-
-// installShift has shift and unshift use splice, which moves a whole array at once, where the engine's own visit each item.
-func (r *run) installShift() {
-	arrays := r.standard("Array", "prototype")
-	splice, zero, one := r.direct(arrays.Get("splice")), r.vm.ToValue(0), r.vm.ToValue(1)
-	replace := func(method string, quick func(list *goja.Object, items []goja.Value) goja.Value) {
-		original := r.direct(arrays.Get(method))
-		defineHidden(arrays, method, r.function(method, func(call goja.FunctionCall) goja.Value {
-			if list, ok := call.This.(*goja.Object); ok && isPlainArray(list, arrays) && lengthOf(list) >= fewestSpliced {
-				return quick(list, call.Arguments)
-			}
-			return original(call)
-		}))
-	}
-	replace("shift", func(list *goja.Object, _ []goja.Value) goja.Value {
-		removed := splice(goja.FunctionCall{This: list, Arguments: []goja.Value{zero, one}})
-		if first := removed.ToObject(r.vm).GetIdx(0); first != nil {
-			return first
-		}
-		return goja.Undefined()
-	})
-	replace("unshift", func(list *goja.Object, items []goja.Value) goja.Value {
-		splice(goja.FunctionCall{This: list, Arguments: append([]goja.Value{zero, zero}, items...)})
-		return list.Get("length")
-	})
 }
 
 // mendDate makes Date read and write text as V8 does.

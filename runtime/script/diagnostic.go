@@ -29,6 +29,12 @@ const (
 	ScriptError         Code = "script_error"
 )
 
+// Codes lists them all.
+var Codes = []Code{
+	Syntax, UnknownServer, UnknownTool, InvalidArguments, ToolError, UpstreamUnavailable, AuthRequired, Denied,
+	ApprovalRequired, OutcomeUnknown, Diverged, Timeout, Memory, Limit, Cancelled, ScriptError,
+}
+
 // Fatal reports whether a call that fails with this code ends the run, whatever the script would catch.
 func (c Code) Fatal() bool {
 	return c == Diverged || c == ApprovalRequired || c == Cancelled

@@ -44,7 +44,7 @@ func (c *console) runs(v visit) (view, error) {
 	if micros, err := strconv.ParseInt(v.FormValue("before"), 10, 64); err == nil {
 		filter.Before = time.UnixMicro(micros)
 	}
-	page := runsPage{Filter: filter, Filtered: filter != store.RunFilter{}, Outcomes: []string{store.RunOK, "failed", "approval_required", store.RunRunning}}
+	page := runsPage{Filter: filter, Filtered: filter != store.RunFilter{}, Outcomes: []string{store.RunOK, store.RunFailed, "approval_required", store.RunRunning}}
 	if filter.Outcome != "" && !slices.Contains(page.Outcomes, filter.Outcome) {
 		page.Outcomes = append(page.Outcomes, filter.Outcome)
 	}
