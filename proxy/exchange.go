@@ -5,6 +5,7 @@ import (
 	"encoding/json/jsontext"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,7 +16,8 @@ import (
 // An exchange follows one request past the SDK, by way of its context. The SDK would decode
 // the result, which loses key order and fails on anything new; the exchange takes it raw instead.
 type exchange struct {
-	onSent func()
+	onSent   func()
+	passedOn <-chan struct{}
 	// forget is set by a link that waits for the response, which may never come. Only the requester touches it.
 	forget func()
 	// failure is set by a link that cannot pass the cause through the SDK.
@@ -93,7 +95,16 @@ type tap struct {
 	mcp.Connection
 	transport mcp.Transport
 	waiting   sync.Map // jsonrpc.ID to *exchange
+	// bulky is the passedOn of the last message, if that was a large result.
+	bulky <-chan struct{}
 }
+
+// After a result of bulkyBytes, a tap reads no more until the result has been passed on, or for longestPause.
+// A server could otherwise fill this process faster than a script takes the results.
+const (
+	bulkyBytes   = 512 << 10
+	longestPause = time.Second
+)
 
 func (t *tap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 	t.Connection, err = t.transport.Connect(ctx)
@@ -116,6 +127,13 @@ func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 }
 
 func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
+	if t.bulky != nil {
+		select {
+		case <-t.bulky:
+		case <-time.After(longestPause):
+		}
+		t.bulky = nil
+	}
 	message, err := t.Connection.Read(ctx)
 	if response, ok := message.(*jsonrpc.Response); ok {
 		if e, ok := t.waiting.LoadAndDelete(response.ID); ok && response.Error == nil {
@@ -123,6 +141,9 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 			if !split {
 				// The SDK's transport has validated it.
 				result, _ = answer.Parse(jsontext.Value(response.Result))
+			}
+			if len(result.Whole) >= bulkyBytes && !result.AsksInput {
+				t.bulky = e.(*exchange).passedOn
 			}
 			response.Result = e.(*exchange).take(result)
 		}

@@ -68,7 +68,7 @@ func (u *Upstream) get(ctx context.Context, listener *Listener, send func(contex
 	err = u.use(ctx, repeatable, func(ctx context.Context, s *session) *Error {
 		ctx, _, leave := s.audience.join(ctx, listener)
 		defer leave()
-		parts, failure := s.request(ctx, nil, func(ctx context.Context) error { return send(ctx, s.client) })
+		parts, failure := s.request(ctx, new(exchange), func(ctx context.Context) error { return send(ctx, s.client) })
 		if failure == nil {
 			result = parts.Whole
 		}

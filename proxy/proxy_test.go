@@ -191,3 +191,19 @@ func TestCloseEndsTheWholeGroup(t *testing.T) {
 		proxytest.Eventually(t, "the "+kind+" process ends", func() bool { return !proxytest.Alive(mock.Events(kind)[0].PID) })
 	}
 }
+
+func TestALargeResultHoldsBackTheNext(t *testing.T) {
+	u, _ := withMock(t, proxytest.Quirks{})
+	passedOn := make(chan struct{})
+	large := Call{Tool: "big", Args: fmt.Appendf(nil, `{"bytes":%d}`, bulkyBytes), Listener: deaf, PassedOn: passedOn}
+	if _, err := u.Call(t.Context(), large); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), longestPause/20)
+	defer cancel()
+	if _, err := call(ctx, u, "echo", `{"message":"early"}`); err == nil {
+		t.Error("a result was read while the large one was held")
+	}
+	close(passedOn)
+	mustEcho(t, u)
+}

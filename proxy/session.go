@@ -51,8 +51,7 @@ func (s *session) alive() bool {
 }
 
 // request makes one request through send, and returns its raw result.
-func (s *session) request(ctx context.Context, onSent func(), send func(context.Context) error) (*answer.Result, *Error) {
-	e := &exchange{onSent: onSent}
+func (s *session) request(ctx context.Context, e *exchange, send func(context.Context) error) (*answer.Result, *Error) {
 	err := send(e.attach(ctx))
 	if e.forget != nil {
 		e.forget()
@@ -85,7 +84,7 @@ func (s *session) pages(ctx context.Context, key string, send func(ctx context.C
 		if seen[cursor] = true; len(seen) > mostPages {
 			return nil, &Error{Fault: TooLarge, Err: fmt.Errorf("its list of %s goes on past %d pages", key, mostPages)}
 		}
-		page, failure := s.request(ctx, nil, func(ctx context.Context) error { return send(ctx, cursor) })
+		page, failure := s.request(ctx, new(exchange), func(ctx context.Context) error { return send(ctx, cursor) })
 		if failure != nil {
 			if refusal, ok := errors.AsType[*jsonrpc.Error](failure); ok && refusal.Code == jsonrpc.CodeMethodNotFound {
 				break

@@ -87,6 +87,8 @@ type Call struct {
 	Listener *Listener
 	// OnSent, when set, is called once the request is on its way, so that a caller can keep calls in order.
 	OnSent func()
+	// PassedOn, when set, is closed once the caller is done with the result. Until then a large one holds back the next.
+	PassedOn <-chan struct{}
 }
 
 // Call calls a tool, and returns the MCP result as it came.
@@ -103,7 +105,7 @@ func (u *Upstream) Call(ctx context.Context, call Call) (result *answer.Result, 
 		if call.Listener.Progress != nil {
 			params.SetProgressToken(token)
 		}
-		result, failure = s.request(ctx, call.OnSent, func(ctx context.Context) error {
+		result, failure = s.request(ctx, &exchange{onSent: call.OnSent, passedOn: call.PassedOn}, func(ctx context.Context) error {
 			_, err := s.client.CallTool(ctx, params)
 			return err
 		})

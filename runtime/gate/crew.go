@@ -15,11 +15,17 @@ func (c *crew) start(task func()) {
 	select {
 	case c.tasks <- task:
 	default:
-		c.members.Go(func() {
-			for ; task != nil; task = <-c.tasks {
-				task()
-			}
-		})
+		c.members.Add(1)
+		go c.work(task)
+	}
+}
+
+// work takes its first task as an argument, since a closure would keep it alive, and with it a call's whole result.
+func (c *crew) work(first func()) {
+	defer c.members.Done()
+	first()
+	for task := range c.tasks {
+		task()
 	}
 }
 

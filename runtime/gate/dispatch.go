@@ -76,7 +76,7 @@ func (p *passage) send() (*Result, error) {
 	p.markSent()
 	defer func() { p.entry.Outcome = p.record.Outcome }()
 	parts, err := p.server.Upstream.Call(p.ctx, proxy.Call{
-		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass,
+		Tool: p.target.Name, Args: p.call.Args, Read: !p.record.Write, Listener: p.run.listener, OnSent: p.sending.pass, PassedOn: p.ended,
 	})
 	p.entry.Answered, p.answering = p.arrivals.next(&p.run.journal.order)
 	if fault, failed := errors.AsType[*proxy.Error](err); failed {

@@ -33,9 +33,12 @@ type passage struct {
 	entry    store.Entry
 	hasSlot  bool
 	petition *petition
+	ended    chan struct{}
 }
 
 func (p *passage) perform(deliver delivery) {
+	p.ended = make(chan struct{})
+	defer close(p.ended)
 	result, err := p.steps()
 	p.admission.leave(p.ctx)
 	p.sending.leave(p.ctx)
