@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"context"
-	"encoding/json/jsontext"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -140,7 +139,7 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 			result, split := response.Extra.(*answer.Result)
 			if !split {
 				// The SDK's transport has validated it.
-				result, _ = answer.Parse(jsontext.Value(response.Result))
+				result, _ = answer.Parse(response.Result)
 			}
 			if len(result.Whole) >= bulkyBytes && !result.AsksInput {
 				t.bulky = e.(*exchange).passedOn

@@ -27,7 +27,7 @@ func decode(text []byte) (jsonrpc.Message, error) {
 	case err != nil || string(members["jsonrpc"]) != `"2.0"`:
 		return nil, ErrMalformed
 	case members["method"] != nil:
-		return &jsonrpc.Request{ID: id, Method: gjson.ParseBytes(members["method"]).Str, Params: []byte(members["params"])}, nil
+		return &jsonrpc.Request{ID: id, Method: gjson.ParseBytes(members["method"]).Str, Params: members["params"]}, nil
 	case !id.IsValid():
 		return nil, ErrMalformed
 	case members["error"] != nil && string(members["error"]) != "null":
@@ -35,7 +35,7 @@ func decode(text []byte) (jsonrpc.Message, error) {
 	case result == nil:
 		return nil, fmt.Errorf("%w: it has neither a result nor an error", ErrMalformed)
 	}
-	return &jsonrpc.Response{ID: id, Result: []byte(result.Whole), Extra: result}, nil
+	return &jsonrpc.Response{ID: id, Result: result.Whole, Extra: result}, nil
 }
 
 func decodeID(text []byte) (jsonrpc.ID, error) {

@@ -2,9 +2,6 @@ package js
 
 import (
 	"bytes"
-	"encoding/json/jsontext"
-	"errors"
-	"io"
 	"math/big"
 	"slices"
 	"strconv"
@@ -26,7 +23,7 @@ const (
 // A decoder builds script values straight from JSON tokens.
 type decoder struct {
 	run    *run
-	tokens *jsontext.Decoder
+	tokens *rawjson.Scanner
 	// shared and keys let short strings and keys that repeat use one allocation.
 	shared  map[string]goja.Value
 	keys    map[string]*key
@@ -58,92 +55,64 @@ func (r *run) decodeReply(text []byte) goja.Value {
 	return value
 }
 
-func (r *run) decode(text []byte) (goja.Value, error) {
+func (r *run) decode(text []byte) (value goja.Value, err error) {
 	d := &r.json.decoder
-	if d.tokens == nil {
-		*d = decoder{run: r, tokens: new(jsontext.Decoder), shared: map[string]goja.Value{}, keys: map[string]*key{}, lastKey: new(key)}
+	if d.run == nil {
+		*d = decoder{run: r, shared: map[string]goja.Value{}, keys: map[string]*key{}, lastKey: new(key)}
 	}
-	d.tokens.Reset(bytes.NewBuffer(text), rawjson.Lenient)
-	defer func() {
-		d.tokens.Reset(new(bytes.Buffer))
-		d.items, d.names, d.values = nil, nil, nil
-	}()
-	value, err := d.value()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("more text follows the value")
-	}
-	return value, nil
+	defer func() { d.items, d.names, d.values = nil, nil, nil }()
+	err = rawjson.Scan(text, func(tokens *rawjson.Scanner) {
+		d.tokens = tokens
+		value = d.value()
+		tokens.End()
+	})
+	return value, err
 }
 
-func (d *decoder) value() (goja.Value, error) {
-	switch d.tokens.PeekKind() {
+func (d *decoder) value() goja.Value {
+	switch d.tokens.Kind() {
 	case '{':
 		return d.object()
 	case '[':
 		return d.array()
 	}
-	raw, err := d.tokens.ReadValue()
-	if err != nil {
-		return nil, err
+	switch raw := d.tokens.Value(); {
+	case raw == nil, raw[0] == 'n':
+		return goja.Null()
+	case raw[0] == '"':
+		return d.text(raw)
+	case raw[0] == 't', raw[0] == 'f':
+		return d.run.vm.ToValue(raw[0] == 't')
+	default:
+		return d.number(raw)
 	}
-	switch raw[0] {
-	case '"':
-		return d.text(raw), nil
-	case 'n':
-		return goja.Null(), nil
-	case 't', 'f':
-		return d.run.vm.ToValue(raw[0] == 't'), nil
-	}
-	return d.number(raw), nil
 }
 
-func (d *decoder) object() (goja.Value, error) {
-	if _, err := d.tokens.ReadToken(); err != nil {
-		return nil, err
-	}
+func (d *decoder) object() goja.Value {
 	d.objects++
 	start := len(d.names)
-	for d.tokens.PeekKind() != '}' {
-		raw, err := d.tokens.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		name := d.key(raw)
-		value, err := d.value()
-		if err != nil {
-			return nil, err
-		}
+	d.tokens.EachQuoted('{', func(quoted []byte) {
+		name, value := d.key(quoted), d.value()
 		d.names, d.values = append(d.names, name), append(d.values, value)
-	}
+	})
 	names := d.names[start:]
 	object := d.run.newObject(d.run.parsedPrototype(), d.run.program.layouts.with(names...), names, d.values[start:])
 	d.names, d.values = d.names[:start], d.values[:start]
-	_, err := d.tokens.ReadToken()
-	return object, err
+	return object
 }
 
-func (d *decoder) array() (goja.Value, error) {
-	if _, err := d.tokens.ReadToken(); err != nil {
-		return nil, err
-	}
+func (d *decoder) array() goja.Value {
 	start, objectsBefore := len(d.items), d.objects
-	for d.tokens.PeekKind() != ']' {
-		item, err := d.value()
-		if err != nil {
-			return nil, err
-		}
+	d.tokens.EachQuoted('[', func([]byte) {
+		item := d.value()
 		d.items = append(d.items, item)
-	}
+	})
 	array := d.run.vm.NewArray(d.items[start:]...)
 	d.items = d.items[:start]
 	if d.objects > objectsBefore {
 		defineHidden(array, "toString", d.run.parsedPrototype().Get("toString"))
 	}
-	_, err := d.tokens.ReadToken()
-	return array, err
+	return array
 }
 
 // A key is a field's name. In a list of rows the same key follows it each time, which saves looking that one up.

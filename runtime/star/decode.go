@@ -1,8 +1,6 @@
 package star
 
 import (
-	"bytes"
-	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"math/big"
@@ -19,7 +17,7 @@ const maxSharedKeys = 1024
 
 // A decoder builds Starlark values straight from JSON tokens.
 type decoder struct {
-	tokens *jsontext.Decoder
+	tokens *rawjson.Scanner
 	// keys lets the rows of a table share their key strings.
 	keys map[string]starlark.Value
 	// items stacks the elements of the open arrays, so that each list is allocated once.
@@ -27,85 +25,60 @@ type decoder struct {
 }
 
 // decode reads one JSON value. Integers stay exact and keys keep their order.
-func decode(data []byte) (starlark.Value, error) {
-	d := decoder{tokens: jsontext.NewDecoder(bytes.NewBuffer(data), rawjson.Lenient), keys: map[string]starlark.Value{}}
-	value, err := d.value()
+func decode(data []byte) (value starlark.Value, err error) {
+	err = rawjson.Scan(data, func(tokens *rawjson.Scanner) {
+		d := decoder{tokens: tokens, keys: map[string]starlark.Value{}}
+		value = d.value()
+		tokens.End()
+	})
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("the text is empty")
 	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("unexpected text after the value")
-	}
-	return value, nil
+	return value, err
 }
 
-func (d *decoder) value() (starlark.Value, error) {
-	switch d.tokens.PeekKind() {
+func (d *decoder) value() starlark.Value {
+	switch d.tokens.Kind() {
 	case '{':
 		return d.object()
 	case '[':
 		return d.array()
 	}
-	raw, err := d.tokens.ReadValue()
-	if err != nil {
-		return nil, err
+	switch raw := d.tokens.Value(); {
+	case raw == nil, raw[0] == 'n':
+		return starlark.None
+	case raw[0] == '"':
+		return unquote(raw)
+	case raw[0] == 't', raw[0] == 'f':
+		return starlark.Bool(raw[0] == 't')
+	default:
+		return number(raw)
 	}
-	switch raw[0] {
-	case '"':
-		return unquote(raw), nil
-	case 'n':
-		return starlark.None, nil
-	case 't', 'f':
-		return starlark.Bool(raw[0] == 't'), nil
-	}
-	return number(raw), nil
 }
 
-func (d *decoder) object() (starlark.Value, error) {
-	if _, err := d.tokens.ReadToken(); err != nil {
-		return nil, err
-	}
+func (d *decoder) object() starlark.Value {
 	dict := new(starlark.Dict)
-	for d.tokens.PeekKind() != '}' {
-		raw, err := d.tokens.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		key, ok := d.keys[string(raw)]
+	d.tokens.EachQuoted('{', func(quoted []byte) {
+		key, ok := d.keys[string(quoted)]
 		if !ok {
-			if key = unquote(raw); len(d.keys) < maxSharedKeys {
-				d.keys[string(raw)] = key
+			if key = unquote(quoted); len(d.keys) < maxSharedKeys {
+				d.keys[string(quoted)] = key
 			}
 		}
-		value, err := d.value()
-		if err != nil {
-			return nil, err
-		}
-		_ = dict.SetKey(key, value) // A new dict takes any string.
-	}
-	_, err := d.tokens.ReadToken()
-	return dict, err
+		_ = dict.SetKey(key, d.value()) // A new dict takes any string.
+	})
+	return dict
 }
 
-func (d *decoder) array() (starlark.Value, error) {
-	if _, err := d.tokens.ReadToken(); err != nil {
-		return nil, err
-	}
+func (d *decoder) array() starlark.Value {
 	start := len(d.items)
-	for d.tokens.PeekKind() != ']' {
-		item, err := d.value()
-		if err != nil {
-			return nil, err
-		}
+	d.tokens.EachQuoted('[', func([]byte) {
+		item := d.value()
 		d.items = append(d.items, item)
-	}
+	})
 	list := starlark.NewList(slices.Clone(d.items[start:]))
 	d.items = d.items[:start]
-	_, err := d.tokens.ReadToken()
-	return list, err
+	return list
 }
 
 func unquote(raw []byte) starlark.String { return starlark.String(rawjson.UnquoteValid(raw)) }

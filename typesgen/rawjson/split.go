@@ -49,27 +49,46 @@ func (s *Scanner) Value() jsontext.Value {
 
 // Each reads the next value, which must be of the kind '{' or '['. It calls visit at each member, which must read it.
 func (s *Scanner) Each(kind jsontext.Kind, visit func(key string)) jsontext.Value {
+	return s.EachQuoted(kind, func(key []byte) {
+		if key == nil {
+			visit("")
+		} else {
+			visit(UnquoteValid(key))
+		}
+	})
+}
+
+// EachQuoted is [Scanner.Each] with each key as it is written, and nil in an array.
+func (s *Scanner) EachQuoted(kind jsontext.Kind, visit func(key []byte)) jsontext.Value {
 	if s.err == nil && s.Kind() != kind {
 		s.err = errors.New("the JSON does not begin with " + kind.String())
 	}
 	s.token()
 	start := int(s.decoder.InputOffset()) - len("{")
-	for s.err == nil && s.Kind() != '}' && s.Kind() != ']' {
-		var key string
-		if kind == '{' {
-			key = s.token().String()
+	for s.err == nil && !closes(s.Kind()) {
+		if kind == '[' {
+			visit(nil)
+		} else if key := s.Value(); key != nil {
+			visit(key)
 		}
-		visit(key)
 	}
 	s.token()
 	return s.since(start)
 }
 
-func (s *Scanner) token() (token jsontext.Token) {
-	if s.err == nil {
-		token, s.err = s.decoder.ReadToken()
+func closes(kind jsontext.Kind) bool { return kind == '}' || kind == ']' }
+
+// End fails the scan if anything follows what has been read.
+func (s *Scanner) End() {
+	if s.err == nil && len(bytes.TrimLeft(s.text[s.decoder.InputOffset():], " \t\r\n")) > 0 {
+		s.err = errors.New("more text follows the value")
 	}
-	return token
+}
+
+func (s *Scanner) token() {
+	if s.err == nil {
+		_, s.err = s.decoder.ReadToken()
+	}
 }
 
 func (s *Scanner) since(start int) jsontext.Value {

@@ -34,7 +34,7 @@ func (s *Server) isBuiltin(name string) bool {
 func handled[Args any](b builtin, handle func(*Server, context.Context, Args) *mcp.CallToolResult) builtin {
 	b.handle = func(s *Server, ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
 		var args Args
-		if err := b.params.decode([]byte(req.Params.Arguments), &args); err != nil {
+		if err := b.params.decode(req.Params.Arguments, &args); err != nil {
 			return s.failed(err, "")
 		}
 		return handle(s, ctx, args)
