@@ -33,7 +33,7 @@ type Block struct {
 func Message(text []byte) (members map[string]jsontext.Value, result *Result, err error) {
 	members = make(map[string]jsontext.Value, 4)
 	err = rawjson.Scan(text, func(s *rawjson.Scanner) {
-		s.Each('{', func(key string) {
+		s.EachMember(func(key string) {
 			if key == "result" {
 				result = scan(s)
 			} else {
@@ -55,13 +55,13 @@ func scan(s *rawjson.Scanner) *Result {
 		return &Result{Whole: s.Value()}
 	}
 	r, strange := new(Result), false
-	r.Whole = s.Each('{', func(key string) {
+	r.Whole = s.EachMember(func(key string) {
 		switch kind := s.Kind(); {
 		case kind == 'n' || key == "_meta":
 			s.Value()
 		case key == "content" && kind == '[':
 			r.Blocks = []Block{}
-			s.Each('[', func(string) { r.Blocks = append(r.Blocks, scanBlock(s)) })
+			s.EachItem(func() { r.Blocks = append(r.Blocks, scanBlock(s)) })
 		case key == "content":
 			// Content that is no list is still the answer, and is not dropped.
 			r.Blocks = []Block{scanBlock(s)}
@@ -88,7 +88,7 @@ func scanBlock(s *rawjson.Scanner) (b Block) {
 		return Block{Raw: s.Value()}
 	}
 	isText := false
-	b.Raw = s.Each('{', func(key string) {
+	b.Raw = s.EachMember(func(key string) {
 		if value := s.Value(); key == "type" {
 			isText = string(value) == `"text"`
 		} else if key == "text" && value.Kind() == '"' {
@@ -104,7 +104,7 @@ func scanBlock(s *rawjson.Scanner) (b Block) {
 func (r *Result) scanStructured(s *rawjson.Scanner) {
 	members := 0
 	if s.Kind() == '{' {
-		r.Structured = s.Each('{', func(key string) {
+		r.Structured = s.EachMember(func(key string) {
 			members++
 			r.SoleKey, r.SoleValue = key, s.Value()
 		})

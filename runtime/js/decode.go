@@ -91,7 +91,7 @@ func (d *decoder) value() goja.Value {
 func (d *decoder) object() goja.Value {
 	d.objects++
 	start := len(d.names)
-	d.tokens.EachQuoted('{', func(quoted []byte) {
+	d.tokens.EachQuoted(func(quoted []byte) {
 		name, value := d.key(quoted), d.value()
 		d.names, d.values = append(d.names, name), append(d.values, value)
 	})
@@ -103,7 +103,7 @@ func (d *decoder) object() goja.Value {
 
 func (d *decoder) array() goja.Value {
 	start, objectsBefore := len(d.items), d.objects
-	d.tokens.EachQuoted('[', func([]byte) {
+	d.tokens.EachItem(func() {
 		item := d.value()
 		d.items = append(d.items, item)
 	})

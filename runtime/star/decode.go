@@ -58,7 +58,7 @@ func (d *decoder) value() starlark.Value {
 
 func (d *decoder) object() starlark.Value {
 	dict := new(starlark.Dict)
-	d.tokens.EachQuoted('{', func(quoted []byte) {
+	d.tokens.EachQuoted(func(quoted []byte) {
 		key, ok := d.keys[string(quoted)]
 		if !ok {
 			if key = unquote(quoted); len(d.keys) < maxSharedKeys {
@@ -72,7 +72,7 @@ func (d *decoder) object() starlark.Value {
 
 func (d *decoder) array() starlark.Value {
 	start := len(d.items)
-	d.tokens.EachQuoted('[', func([]byte) {
+	d.tokens.EachItem(func() {
 		item := d.value()
 		d.items = append(d.items, item)
 	})

@@ -47,30 +47,31 @@ func (s *Scanner) Value() jsontext.Value {
 	return s.since(int(s.decoder.InputOffset()) - len(value))
 }
 
-// Each reads the next value, which must be of the kind '{' or '['. It calls visit at each member, which must read it.
-func (s *Scanner) Each(kind jsontext.Kind, visit func(key string)) jsontext.Value {
-	return s.EachQuoted(kind, func(key []byte) {
-		if key == nil {
-			visit("")
-		} else {
-			visit(UnquoteValid(key))
+// EachMember reads the next value, which must be an object. It calls visit at each member, which must read its value.
+func (s *Scanner) EachMember(visit func(key string)) jsontext.Value {
+	return s.EachQuoted(func(key []byte) { visit(UnquoteValid(key)) })
+}
+
+// EachQuoted is [Scanner.EachMember] with each key as it is written.
+func (s *Scanner) EachQuoted(visit func(key []byte)) jsontext.Value {
+	return s.within('{', func() {
+		if key := s.Value(); key != nil {
+			visit(key)
 		}
 	})
 }
 
-// EachQuoted is [Scanner.Each] with each key as it is written, and nil in an array.
-func (s *Scanner) EachQuoted(kind jsontext.Kind, visit func(key []byte)) jsontext.Value {
+// EachItem reads the next value, which must be an array. It calls visit at each item, which must read it.
+func (s *Scanner) EachItem(visit func()) jsontext.Value { return s.within('[', visit) }
+
+func (s *Scanner) within(kind jsontext.Kind, visit func()) jsontext.Value {
 	if s.err == nil && s.Kind() != kind {
 		s.err = errors.New("the JSON does not begin with " + kind.String())
 	}
 	s.token()
 	start := int(s.decoder.InputOffset()) - len("{")
 	for s.err == nil && !closes(s.Kind()) {
-		if kind == '[' {
-			visit(nil)
-		} else if key := s.Value(); key != nil {
-			visit(key)
-		}
+		visit()
 	}
 	s.token()
 	return s.since(start)
@@ -102,12 +103,12 @@ func (s *Scanner) since(start int) jsontext.Value {
 // Members validates a JSON object, and returns its members as slices of text.
 func Members(text []byte) (map[string]jsontext.Value, error) {
 	members := make(map[string]jsontext.Value, 4)
-	return members, Scan(text, func(s *Scanner) { s.Each('{', func(key string) { members[key] = s.Value() }) })
+	return members, Scan(text, func(s *Scanner) { s.EachMember(func(key string) { members[key] = s.Value() }) })
 }
 
 // Items validates a JSON array, and returns its items as slices of text.
 func Items(text []byte) (items []jsontext.Value, err error) {
-	err = Scan(text, func(s *Scanner) { s.Each('[', func(string) { items = append(items, s.Value()) }) })
+	err = Scan(text, func(s *Scanner) { s.EachItem(func() { items = append(items, s.Value()) }) })
 	return items, err
 }
 
